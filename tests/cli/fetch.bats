@@ -75,3 +75,14 @@ fetch_bats() { "$PYTHON" scripts/lab fetched bats; }
   mv "$channel"/{stall,slow}
   run -0 fetch_bats
 }
+
+@test "a CUDA 12 driver does not stop the fetch of a package for CUDA 13" {
+  CONDA_OVERRIDE_CUDA=12.4 run -0 fetch_bats
+  prints 'Bats 1.13.0' .toolchain/bats/bin/bats
+}
+
+@test "a package that does not suit the machine is not blamed on the network" {
+  rm -f .toolchain/cmake
+  one_clear_line 'cannot fetch cmake .*__glibc >=99' "$PYTHON" scripts/lab fetched cmake
+  lacks network
+}

@@ -2,7 +2,8 @@
 
 Usage: channel.py FOLDER. The address goes to FOLDER/url and each request to FOLDER/requests.
 While FOLDER/stall exists, a download stops halfway. If FOLDER/busy exists, each page is refused
-the first time; if FOLDER/slow does, the download trickles.
+the first time; if FOLDER/slow does, the download trickles. The package has the constraint of
+conda-forge's CUDA 13 packages, and the channel's CMake needs a glibc that no machine has.
 """
 
 import hashlib
@@ -38,8 +39,13 @@ def make_package():
 
 DATA = make_package()
 RECORD = INDEX | {"subdir": "noarch", "size": len(DATA), "sha256": hashlib.sha256(DATA).hexdigest()}
+RECORDS = {
+    PACKAGE: RECORD | {"constrains": ["__cuda >=13"]},
+    "cmake-4.4.4-0.tar.bz2": RECORD
+    | {"name": "cmake", "version": "4.4.4", "depends": ["__glibc >=99"]},
+}
 PAGES = {
-    "/noarch/repodata.json": json.dumps({"packages": {PACKAGE: RECORD}}).encode(),
+    "/noarch/repodata.json": json.dumps({"packages": RECORDS}).encode(),
     f"/noarch/{PACKAGE}": DATA,
 }
 REFUSED = set()

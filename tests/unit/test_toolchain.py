@@ -96,6 +96,17 @@ def test_a_full_disk_is_not_blamed_on_the_network():
     assert "network" not in str(error)
 
 
+@pytest.mark.parametrize(
+    ("before", "network"),
+    [("", False), ("WARNING: Retrying after connection broken by 'NewConnectionError'\n", True)],
+)
+def test_pip_blames_the_network_only_if_it_could_not_connect(before, network):
+    reason = "ERROR: No matching distribution found for py-rattler==0.30.0"
+    message = str(fetch._cannot_fetch("rattler", "PyPI", before + reason))
+    assert reason in message
+    assert ("check the network" in message) == network
+
+
 @pytest.mark.parametrize("text", ["[broken]\nmesage = x", "[if cuda < 13]\nstpe = x", "[file]"])
 def test_expect_ini_refuses_what_it_does_not_know(text, tmp_path, monkeypatch):
     folder = tmp_path / "expected" / "08-missing-rdc"

@@ -7,8 +7,8 @@ for a failure goes to standard output.
 import asyncio
 import math
 import os
+import re
 import sys
-import textwrap
 from pathlib import Path
 
 import rattler
@@ -42,11 +42,14 @@ def _client(megabytes: int) -> rattler.Client:
 
 async def install(name: str, folder: Path) -> None:
     cache = TOOLCHAIN / "cache"
+    # Told of a driver, the solver refuses every newer toolkit. Building needs no driver.
+    machine = [package.into_generic() for package in rattler.VirtualPackage.detect()]
+    without_driver = [each for each in machine if not each.name.normalized.startswith("__cuda")]
     records = await rattler.solve(
         [os.environ.get("CONDA_FORGE_MIRROR") or "conda-forge"],
         CONDA_PACKAGES[name],
         gateway=rattler.Gateway(cache_dir=cache / "index", client=_client(0)),
-        virtual_packages=rattler.VirtualPackage.detect(),
+        virtual_packages=without_driver,
     )
     megabytes = math.ceil(sum(record.size or 0 for record in records) / 1e6)
     print(
@@ -73,7 +76,7 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:  # rattler's exceptions share no narrower base class.
-        print(textwrap.shorten(str(error).rpartition("Caused by:")[2], 160))
+        print(re.sub(r"[\s│├└─]+", " ", str(error)))
         return 1
     return 0
 

@@ -2,9 +2,11 @@
 
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +17,8 @@ from labkit.folders import ROOT, TOOLCHAIN, locked
 from labkit.toolchain.packages import CONDA_PACKAGES, PIP_PACKAGES
 
 RETRIES = 3
+# How pip and rattler say that a server could not be reached, or stopped answering.
+_NETWORK = re.compile(r"connect|timed out|sending request|response body|server error", re.I)
 
 
 def fetch(name: str) -> Path:
@@ -99,10 +103,10 @@ def _install_once(name: str, install: Callable[[str, Path], None]) -> Path:
 
 
 def _cannot_fetch(what: str, source: str, output: str) -> CannotFetch:
-    reason = output.strip().rpartition("\n")[2]
     full = any(os.strerror(code) in output for code in (errno.ENOSPC, errno.EDQUOT))
     if full or shutil.disk_usage(TOOLCHAIN).free < 1 << 20:
         return CannotFetch(f"cannot fetch {what}: the disk is full; make room and run this again")
-    return CannotFetch(
-        f"cannot fetch {what} from {source} ({reason}); check the network and run this again"
-    )
+    last_line = output.strip().rpartition("\n")[2]
+    reason = textwrap.shorten(last_line.rpartition("Caused by:")[2], 300) or "no reason was given"
+    advice = "; check the network and run this again" if _NETWORK.search(output) else ""
+    return CannotFetch(f"cannot fetch {what} from {source} ({reason}){advice}")
