@@ -13,6 +13,8 @@ ifneq ($(words $(O)),1)
   $(error O must be one folder, with no space in its name)
 endif
 makefile := $(firstword $(MAKEFILE_LIST))
+# A case's two variants share its src/. An attempt has all its files in its own folder.
+shared_sources := $(if $(filter broken fixed,$(lastword $(path_words))),$(wildcard ../src))
 
 ifneq ($(findstring $$(O)/app,$(file <$(makefile))),)
   include $(ROOT)/mk/prefixed.mk
@@ -22,7 +24,7 @@ else ifneq ($(wildcard lab.h),)
 endif
 
 ifeq ($(wildcard lab.h),)
-  VPATH := $(wildcard ../src) $(ROOT)/include
+  VPATH := $(shared_sources) $(ROOT)/include
   COMMONFLAGS += $(addprefix -I,. $(VPATH))
 endif
 

@@ -3,8 +3,9 @@
 # an old archive, so an edit of it or of a header removes what it built.
 
 prefixed := yes
-unnamed_inputs := $(makefile) $(wildcard *.h *.cuh ../src/*.h ../src/*.cuh $(ROOT)/include/lab.h)
-override CMAKEFLAGS += -DSRC="$$PWD/$(wildcard ../src)" -DLAB_INCLUDE="$$PWD/$(ROOT)/include"
+unnamed_inputs := $(makefile) \
+  $(wildcard $(foreach folder,. $(shared_sources),$(folder)/*.h $(folder)/*.cuh) $(ROOT)/include/lab.h)
+override CMAKEFLAGS += -DSRC="$$PWD/$(shared_sources)" -DLAB_INCLUDE="$$PWD/$(ROOT)/include"
 ifeq ($(abspath $(O))$(wildcard CMakeLists.txt),$(CURDIR)CMakeLists.txt)
   $(error with O=$(O), CMake would write its own Makefile over this one)
 endif

@@ -69,6 +69,15 @@ load ../../exercise
   prints '^ +3 .* unreadable$' lab listing
 }
 
+@test "an attempt gets no file from a folder called src beside it" {
+  start_exercise 08-missing-rdc
+  sed -i 's/ -c / -dc /' Makefile
+  mkdir ../src
+  mv colour.cu ../src
+  not_solved 'It does not build'
+  fails_with 'No rule to make target .colour.cu' make -n
+}
+
 @test "attempts are refused a folder that make clean removes" {
   for folder in build/work dist .toolchain/mine; do
     LAB_WORK=$ROOT/$folder one_clear_line 'LAB_WORK is inside' lab start 3
