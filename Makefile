@@ -65,7 +65,7 @@ reset-%: FORCE
 ##   make inspect FILES=...  the same from objects, libraries or a build folder
 diagnose:
 	$(if $(value LOG),,$(error name the log: make diagnose LOG=build.log))
-	@$(LAB) linklab diagnose -- $(call quote,$(value LOG))
+	@$(LAB) linklab diagnose -- $(call quote,$(call home_expanded,$(value LOG)))
 inspect:
 	$(if $(value FILES),,$(error name the files: make inspect FILES='main.o libx.a'))
 	@$(LAB) linklab inspect -- $(call paths,$(value FILES))

@@ -9,6 +9,10 @@ endif
 # build/05-prelinked-archive/broken.
 path_words := $(subst /, ,$(CURDIR))
 O := $(ROOT)/build/$(word $(words $(path_words)),- $(path_words))/$(lastword $(path_words))
+ifneq ($(filter ~%,$(O)),)
+  override O := $(call home_expanded,$(O))
+  $(if $(filter ~%,$(O)),$(error O=$(O) starts with a home folder that does not exist))
+endif
 ifneq ($(words $(O)),1)
   $(error O must be one folder, with no space in its name)
 endif

@@ -11,6 +11,9 @@ quote = '$(subst ','\'',$1)'
 # The same, for a path that will be printed: quotes only if it needs them.
 quoted = $(if $(shell printf %s $(call quote,$1) | tr -d '[:alnum:]/.+_-' | tr -c '' x),$(call quote,$1),$1)
 on_command_line = $(filter command,$(origin $1))
+# Some shells leave the tilde in NAME=~/x as it is. $(wildcard) knows the home folders.
+tilde = $(firstword $(subst /, ,$(filter ~%,$(firstword $1))))
+home_expanded = $(if $(wildcard $(tilde)),$(wildcard $(tilde))$(patsubst $(tilde)%,%,$1),$1)
 
 # The command line wins, then an outer make of ours, then $2. Other software
 # sets CUDA, ARCH and CXX in the environment for its own ends, so $2 admits
@@ -30,6 +33,7 @@ ifneq ($(call on_command_line,NVCC),)
   LAB_CUDA :=
 endif
 
+override PYTHON := $(call home_expanded,$(PYTHON))
 LAB := $(call quote,$(PYTHON)) $(ROOT)/scripts/lab
 
 # $(call ask_lab,COMMAND,ADVICE): what scripts/lab prints. An exported case has

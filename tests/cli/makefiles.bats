@@ -127,6 +127,19 @@ quick_rules() {
   done
 }
 
+@test "a tilde that the shell left in O means the home folder" {
+  local prefix home=$BATS_TEST_TMPDIR/home
+  for prefix in '' "\$(O)/"; do
+    quick_rules "$prefix"
+    mkdir "$home"
+    HOME=$home run -0 make -C "$FIXED" 'O=~/x'
+    [[ -x $home/x/app ]]
+    rm -r "$home"
+  done
+  fails_with 'home folder that does not exist' make -C "$FIXED" 'O=~no-such-user/x'
+  silently find cases -name '~*'
+}
+
 @test "a copy never replaces someone's file" {
   mkdir mine
   echo mine >mine/Makefile
