@@ -1,6 +1,6 @@
 # Where `make` builds, when it starts again, and what `make clean` removes.
 
-.PHONY: all clean remove-products FORCE
+.PHONY: all clean remove-products release-products FORCE
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -20,6 +20,15 @@ makefile := $(firstword $(MAKEFILE_LIST))
 # A case's two variants share its src/. An attempt has all its files in its own folder.
 shared_sources := $(if $(filter broken fixed,$(lastword $(path_words))),$(wildcard ../src))
 
+# A dry run of `make -t` names the files that the Makefile's rules make, with O=$1.
+targets = $(shell MAKEFLAGS= make -f $(makefile) -Bnt O=$(call quote,$1) all | sed -n 's/^touch //p')
+
+# Outside build/, O may hold someone's files. $(call claim,NAMES) is a command that
+# fails if one of them is in the way of a product.
+elsewhere = $(if $(filter $(ROOT)/build/%,$(O)),,$(shell [ $(call quote,$(O)) -ef . ] || echo yes))
+claim = $(if $(elsewhere),$(ROOT)/mk/claim-products $(call quote,$(O)) \
+  $(foreach name,$(sort $(filter-out .compilers .linker,$1)),$(call quote,$(name))),:)
+
 ifneq ($(findstring $$(O)/app,$(file <$(makefile))),)
   include $(ROOT)/mk/prefixed.mk
 else ifneq ($(wildcard lab.h),)
@@ -34,9 +43,11 @@ endif
 
 # `here` is where this run of make puts its products.
 here := $(if $(prefixed),$(O),.)
+claimed = $(file <$(O)/.products)
 ifeq ($(here),$(O))
   all: $(O)/.compilers $(O)/.linker $(O)/app
-  clean: remove-products
+  clean: release-products
+  release-products: remove-products ; $(if $(claimed),@$(ROOT)/mk/claim-products $(call quote,$(O)))
   remove-products: ; $(remove_products)
 else ifdef DRY_RUN
   # Nothing may be copied, so the rules are shown as they stand.
@@ -45,10 +56,11 @@ else ifdef DRY_RUN
   clean: ; make -C $(call quoted,$(O)) clean
 else
   # The sources are copied to O and built there, so the rules need no folders.
-  in_copy = +@$(ROOT)/mk/copy-sources . $(call quote,$(O)) && $(MAKE) -C $(call quote,$(O)) O=.
+  in_copy = +@$(call claim,$(if $(elsewhere),$(call targets,.) $(if $(wildcard CMakeLists.txt),build))) && \
+    $(ROOT)/mk/copy-sources . $(call quote,$(O)) && $(MAKE) -C $(call quote,$(O)) O=.
   all: ; $(in_copy) all
   $(O)/%: FORCE ; $(in_copy) $*
-  clean: ; @[ ! -e $(call quote,$(O))/.compilers ] || $(MAKE) -C $(call quote,$(O)) O=. remove-products
+  clean: ; @[ ! -e $(call quote,$(O))/.compilers ] || $(MAKE) -C $(call quote,$(O)) O=. release-products
 endif
 
 # Two stamps record the tools. If they change, or the Makefile does, what was
@@ -72,10 +84,10 @@ ifeq ($(filter extra-prereqs,$(.FEATURES))$(here),$(O))
   MAKEFLAGS += $(if $(other_compilers)$(other_linker),-B)
 endif
 
-# A dry run of `make -t` names the files that the Makefile's rules make. Of
-# those, only binaries go, and only from a folder where it has built.
-products = $(filter app %/app %.o %.a %.so %.so.1 %.so.2 %.cubin %.ptx %.fatbin,\
-  $(shell MAKEFLAGS= make -f $(makefile) -Bnt O=$(call quote,$(O)) all | sed -n 's/^touch //p'))
+# Of the Makefile's targets only binaries go, and only from a folder where it has
+# built. Where products are claimed, no other file goes.
+binaries = $(filter app %/app %.o %.a %.so %.so.1 %.so.2 %.cubin %.ptx %.fatbin,$(call targets,$(O)))
+products = $(filter $(if $(wildcard $(O)/.products),$(claimed) $(addprefix %/,$(claimed)),%),$(binaries))
 remove_products = $(if $(if $(DRY_RUN),,$(wildcard $(O)/.compilers $(O)/.tools-*)),rm -f $(products),:)
 
 -include $(ROOT)/mk/attempt.mk

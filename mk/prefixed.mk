@@ -9,4 +9,13 @@ override CMAKEFLAGS += -DSRC="$$PWD/$(shared_sources)" -DLAB_INCLUDE="$$PWD/$(RO
 ifeq ($(abspath $(O))$(wildcard CMakeLists.txt),$(CURDIR)CMakeLists.txt)
   $(error with O=$(O), CMake would write its own Makefile over this one)
 endif
+
+# A copy, which has lab.h, builds into a folder of the runner's own.
+builds := $(filter-out clean,$(or $(MAKECMDGOALS),all))
+ifneq ($(if $(DRY_RUN)$(wildcard lab.h),,$(and $(builds),$(elsewhere))),)
+  folder := $(O:./%=%)/
+  names := $(patsubst $(folder)%,%,$(filter $(folder)%,$(call targets,$(O))))
+  refusal := $(shell $(call claim,$(names) $(if $(wildcard CMakeLists.txt),CMakeCache.txt Makefile)) 2>&1)
+  $(if $(refusal),$(error $(refusal:error:=)))
+endif
 $(if $(DRY_RUN),,$(shell mkdir -p $(call quote,$(O))))

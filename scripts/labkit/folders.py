@@ -53,3 +53,9 @@ def write_atomically(path: Path, text: str, mode: int = 0o644) -> None:
         file.write(text)
     os.chmod(partial, mode)
     os.replace(partial, path)
+
+
+def put_aside(folder: Path, label: str) -> Path:
+    """Renames it to FOLDER.LABEL-K. It stays at the same depth, so its Makefile still works."""
+    names = (folder.with_name(f"{folder.name}.{label}-{number}") for number in itertools.count(1))
+    return folder.rename(next(path for path in names if not os.path.lexists(path)))

@@ -117,10 +117,18 @@ quick_rules() {
     run -0 make -n -C "$FIXED" O="$folder"
     run -0 make -C "$FIXED" O="$folder" clean
     [[ $(cd "$folder" && shopt -s dotglob && echo *) == 'main.o mine.o notes.txt' ]]
+    fails_with 'already has a file called main.o' make -C "$FIXED" O="$folder"
+    [[ -e $folder/main.o && ! -s $folder/main.o ]]
+    rm "$folder/main.o"
     run -0 make -C "$FIXED" O="$folder"
     [[ -x $folder/app ]]
+    prints 'Nothing to be done' make -C "$FIXED" O="$folder"
     run -0 make -C "$FIXED" O="$folder" clean
     [[ -e $folder/mine.o && -e $folder/notes.txt && ! -e $folder/app ]]
+    echo 'my program' >"$folder/app"
+    fails_with 'already has a file called app' make -C "$FIXED" O="$folder"
+    run -0 make -C "$FIXED" O="$folder" clean
+    prints '^my program$' cat "$folder/app"
     run -0 make -C "$FIXED" O=. all clean
     [[ -e $FIXED/Makefile && -e $FIXED/main.cpp && ! -e $FIXED/app ]]
     rm -r "$folder"
@@ -145,6 +153,20 @@ quick_rules() {
   echo mine >mine/Makefile
   fails_with 'already has a file called Makefile' make -C "$FIXED" O=../../../mine
   prints '^mine$' cat mine/Makefile
+}
+
+@test "an edited copy is neither replaced nor removed" {
+  quick_rules
+  run -0 make -C "$FIXED"
+  echo '// in the source' >>"$FIXED/main.cpp"
+  run -0 make -C "$FIXED"
+  echo '// my edit' >>"$BUILT/main.cpp"
+  fails_with 'main.cpp has been edited' make -C "$FIXED"
+  fails_with 'main.cpp has been edited' make -C cases/08-missing-rdc/fixed O="../../../$BUILT"
+  cp "$ROOT/$FIXED/Makefile" "$FIXED"
+  rm "$FIXED/main.cpp"
+  prints 'you edited is kept in .*fixed.edited-1' make case-3
+  prints '// my edit' cat "$BUILT.edited-1/main.cpp"
 }
 
 @test "a Makefile that sets O to its own folder builds there, and loses nothing" {

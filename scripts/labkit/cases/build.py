@@ -6,8 +6,10 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -15,12 +17,14 @@ from typing import IO
 from labkit.cases.expectation import Edit, Expectation
 from labkit.environment import capture, clean_environment
 from labkit.failures import LabError
-from labkit.folders import ROOT, write_atomically
+from labkit.folders import ROOT, put_aside, write_atomically
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import shell_variables
 from linklab.catalogue import Case
 
 VARIANTS = ("broken", "fixed")
+_COPIES = ".copies"
+"""Where mk/copy-sources lists what it copied, with a checksum of each file."""
 # Stamps and tool look-ups are common.mk's housekeeping, and no part of the lesson.
 _HOUSEKEEPING = re.compile(r">\S*\.(compilers|linker)$|^LAB_NVCC=|cmake'? --version|^MAKEFLAGS= ")
 
@@ -111,12 +115,21 @@ def copy_sources(source: Path, folder: Path) -> None:
         raise LabError(result.stdout.strip().removeprefix("error: "))
 
 
+def clear_copy(folder: Path) -> None:
+    """Removes a copy. One in which someone has edited a source is renamed instead."""
+    check = ["sha256sum", "--check", "--ignore-missing", _COPIES]
+    if (folder / _COPIES).exists() and "FAILED" in capture(check, cwd=folder).stdout:
+        kept = os.path.relpath(put_aside(folder, "edited"))
+        print(f"The copy that you edited is kept in {kept}/.", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 def build_variant(
     case: Case, variant: str, toolchain: Toolchain, expected: Expectation, root: Path
 ) -> Build:
     """Builds from nothing in ROOT/NN-name/VARIANT, so that every message is a fresh one."""
     folder = root / case.directory.name / variant
-    shutil.rmtree(folder, ignore_errors=True)
+    clear_copy(folder)
     copy_sources(case.directory / variant, folder)
     build = run_make(folder, toolchain)
     if expected.edit and build.succeeded:
@@ -140,7 +153,12 @@ def edit_and_rebuild(
     for path in first.directory.rglob("*"):
         modified = path.lstat().st_mtime_ns - 2_000_000_000
         os.utime(path, ns=(modified, modified), follow_symlinks=False)
-    source.write_bytes(source.read_bytes().replace(edit.old.encode(), edit.new.encode()))
+    old = source.read_bytes()
+    new = old.replace(edit.old.encode(), edit.new.encode())
+    source.write_bytes(new)
+    # This edit is not the user's, so a later copy may replace it.
+    copies = first.directory / _COPIES
+    copies.write_text(copies.read_text().replace(sha256(old).hexdigest(), sha256(new).hexdigest()))
     note = TracedCommand(
         f"# edit {edit.file}: `{edit.old}` becomes `{edit.new}`, then make again", ""
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from labkit.cases.build import copy_variant
 from labkit.failures import LabError
-from labkit.folders import BUILD, DIST, ROOT, TOOLCHAIN, write_atomically
+from labkit.folders import BUILD, DIST, ROOT, TOOLCHAIN, put_aside, write_atomically
 from linklab.catalogue import Case
 
 FORMAT = 1
@@ -62,7 +62,7 @@ class Attempt:
             fresh = Path(staging)
             fresh.rmdir()
             copy_variant(self.case, "broken", fresh, _checkout_seen_from(work))
-            kept = self._put_aside() if self.exists() else None
+            kept = put_aside(self.folder, "attempt") if self.exists() else None
             try:
                 fresh.rename(self.folder)
             except OSError as error:
@@ -92,12 +92,6 @@ class Attempt:
 
     def record(self, progress: Progress) -> None:
         write_atomically(self._progress, json.dumps({"format": FORMAT} | asdict(progress)) + "\n")
-
-    def _put_aside(self) -> Path:
-        """It stays at the same depth, so its Makefile still works."""
-        names = (f"{self.folder.name}.attempt-{number}" for number in itertools.count(1))
-        free = next(path for path in map(self.folder.with_name, names) if not os.path.lexists(path))
-        return self.folder.rename(free)
 
 
 def _checkout_seen_from(work: Path) -> Path:

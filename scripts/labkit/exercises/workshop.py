@@ -11,6 +11,7 @@ from labkit.cases.build import (
     Build,
     TracedCommand,
     Watcher,
+    clear_copy,
     copy_sources,
     edit_and_rebuild,
     run_make,
@@ -57,7 +58,11 @@ class Workshop:
             raise LabError(f"{attempt.name} has no Makefile; {reset}")
         loading = Thread(target=load_diagnoser)
         loading.start()
-        build = self._build(self._copy(attempt, "attempt"), watch)
+        # Every build starts from sources alone, so no stale product can sway a verdict.
+        folder = self.folder / "attempt"
+        clear_copy(folder)
+        copy_sources(attempt, folder)
+        build = self._build(folder, watch)
         loading.join()
         return self.judge(build, lambda: self._known_fixes(watch), watch)
 
@@ -87,7 +92,9 @@ class Workshop:
 
     def build_fix(self, name: str) -> Build:
         """The lesson's fix or, given its name, one of the task's other fixes."""
-        folder = self._copy(self.case.directory / "fixed", "fix")
+        folder = self.folder / "fix"
+        shutil.rmtree(folder, ignore_errors=True)
+        copy_sources(self.case.directory / "fixed", folder)
         script = self.task.other_fixes.get(name)
         if script and (edit := capture(["sh", "-ec", script], cwd=folder)).returncode:
             raise LabError(f"the other fix {name} does not apply: {edit.stdout.strip()}")
@@ -122,13 +129,6 @@ class Workshop:
                 record.with_suffix(".partial").write_bytes(pickle.dumps(fix))
                 record.with_suffix(".partial").rename(record)
             yield fix
-
-    def _copy(self, source: Path, name: str) -> Path:
-        """Every build starts from sources alone, so no stale product can sway a verdict."""
-        folder = self.folder / name
-        shutil.rmtree(folder, ignore_errors=True)
-        copy_sources(source, folder)
-        return folder
 
     def _build(self, folder: Path, watch: Watcher | None) -> Build:
         reusing = ["-f", os.path.relpath(ROOT / "mk" / "reusing.mk", folder)]
