@@ -104,7 +104,7 @@ site docs:
 lint:
 	@PYTHON=$(call quote,$(PYTHON)) scripts/lint
 dist:
-	@scripts/dist
+	@PYTHON=$(call quote,$(PYTHON)) scripts/dist
 clean:
 	rm -rf build
 	rm -f dist/cuda-link-lab-*.tar.gz

@@ -167,6 +167,13 @@ def export(key: str) -> None:
 
 
 @command
+def manifest() -> None:
+    from labkit.own_files import own_files
+
+    print(*sorted(str(path.relative_to(ROOT)) for path in own_files()), sep="\n")
+
+
+@command
 def pythonpath(name: str) -> None:
     print(*tools.python_packages(name), sep=os.pathsep)
 

@@ -126,14 +126,45 @@ setup() { enter_copy; }
   [[ ! -e .toolchain && -f work/03-missing-dlink/Makefile ]]
 }
 
-@test "the tarball holds the whole product, and runs a case when unpacked" {
-  cp -a "$ROOT"/{.ci,.clang-format,.gitattributes,.gitignore,.importlinter,.shellcheckrc,LICENSE,bench,recipes,tests} .
-  cp "$ROOT"/*.{md,toml,ini} .
-  run -0 make try-3 dist
+# Leaves files of the user's among the project's.
+leave_private_files() {
+  echo private | tee grades.md docs/grades.md recipes/static-library/.env \
+    cases/03-missing-dlink/{src/notes.txt,fixed/mine.cu} >/dev/null
+}
+
+# Copies the rest of the project into the copy that `enter_copy` made.
+complete_the_copy() {
+  cp -a "$ROOT"/{.ci,.clang-format,.gitattributes,.gitignore,.importlinter,.shellcheckrc,bench,recipes,tests} .
+  cp "$ROOT"/{README,CONTRIBUTING}.md "$ROOT"/*.{toml,ini} .
+}
+
+@test "with no git the tarball holds the whole product, and runs a case when unpacked" {
+  complete_the_copy
+  echo private | tee grades.md recipes/static-library/.env >/dev/null
+  prints 'neither .git nor a MANIFEST' make try-3 dist
+  rm grades.md recipes/static-library/.env
   mkdir elsewhere
   tar -xf dist/cuda-link-lab-*.tar.gz -C elsewhere --strip-components=1
-  silently diff -r . elsewhere -x __pycache__ -x .toolchain -x work -x dist -x elsewhere -x build
+  silently diff -r . elsewhere -x __pycache__ -x .toolchain -x work -x dist -x elsewhere -x build -x MANIFEST
   [[ ! -e elsewhere/work && ! -e elsewhere/.toolchain ]]
   lend_tools elsewhere
   prints '^5. The fixed program' make -C elsewhere case-3
+}
+
+@test "a tarball and an export hold no file of the user's, from a clone or from a tarball" {
+  command -v git >/dev/null || skip_without_tool "git is not installed"
+  complete_the_copy
+  git init -q
+  git add .
+  local tracked
+  tracked=$({ git ls-files && echo MANIFEST; } | sort)
+  for _ in clone tarball; do
+    leave_private_files
+    run -0 make dist export-3
+    [[ $(tar -tf dist/*.tar.gz | cut -d/ -f2- | sort) == "$tracked" ]]
+    prints '^Makefile file.cu file.h lab.h main.cpp$' xargs < <(ls dist/03-missing-dlink/fixed)
+    mkdir unpacked
+    tar -xf dist/*.tar.gz -C unpacked --strip-components=1
+    cd unpacked
+  done
 }

@@ -37,6 +37,15 @@ def test_a_link_to_a_source_leads_to_a_listing_without_built_files(convert):
     assert "built" not in read("files/cases/01-a.md")
 
 
+def test_a_file_that_is_not_the_projects_is_neither_listed_nor_linked(convert):
+    files = {"cases/01-a/k.cu": "ours", "cases/01-a/mine.cu": "private", "grades.md": "# Grades"}
+    files["MANIFEST"] = "cases/01-a/README.md\ncases/01-a/k.cu\n"
+    listing = convert("[k](k.cu)", files)("files/cases/01-a.md")
+    assert "ours" in listing and "private" not in listing
+    with pytest.raises(LabError, match="grades.md, which is not among the project's files"):
+        convert("[g](../../grades.md)", files)
+
+
 def test_code_is_not_taken_for_a_link(convert):
     text = "`table[i](x)` and [out](https://example.org)\n\n```cpp\ncalls[0](y);\n```"
     assert text in convert(text)()

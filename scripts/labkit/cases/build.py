@@ -98,10 +98,10 @@ def changed_files(case: Case) -> Iterator[tuple[str, list[str], list[str]]]:
             yield name, old, new
 
 
-def copy_variant(case: Case, variant: str, folder: Path, home: Path = ROOT) -> None:
-    """A variant's own files in a new folder, with a Makefile that includes HOME/common.mk."""
+def copy_variant(files: dict[str, Path], folder: Path, home: Path) -> None:
+    """A variant's files in a new folder, with a Makefile that includes HOME/common.mk."""
     folder.mkdir(parents=True)
-    for name, path in variant_files(case, variant).items():
+    for name, path in files.items():
         shutil.copyfile(path, folder / name)
     makefile = folder / "Makefile"
     include = f"include {os.path.relpath(home, folder)}/common.mk".encode()

@@ -5,12 +5,13 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from labkit.cases.build import VARIANTS, copy_variant
+from labkit.cases.build import VARIANTS, copy_variant, variant_files
 from labkit.cases.expectation import STEPS, read_expectation
 from labkit.environment import capture
 from labkit.failures import LabError
 from labkit.folders import DIST, ROOT
 from labkit.markdown import first_paragraph, sections
+from labkit.own_files import NOT_OWN, own_files
 from linklab.catalogue import Case
 
 _SHARED = "LICENSE common.mk mk/settings.mk mk/compilers.mk mk/extras.mk mk/goals.mk"
@@ -44,8 +45,13 @@ def export_case(case: Case) -> None:
 
 
 def _write(case: Case, folder: Path) -> None:
+    own = own_files()
     for variant in VARIANTS:
-        copy_variant(case, variant, folder / variant, home=folder)
+        files = variant_files(case, variant)
+        files = {name: path for name, path in files.items() if path.resolve() in own}
+        if "Makefile" not in files:
+            raise LabError(f"cases/{case.directory.name}/{variant}/Makefile {NOT_OWN}")
+        copy_variant(files, folder / variant, home=folder)
         shutil.copyfile(ROOT / "include" / "lab.h", folder / variant / "lab.h")
     (folder / "mk").mkdir()
     for name in _SHARED.split():

@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from labkit.cases.build import copy_variant
+from labkit.cases.build import copy_variant, variant_files
 from labkit.failures import LabError
 from labkit.folders import BUILD, DIST, ROOT, TOOLCHAIN, put_aside, write_atomically
 from linklab.catalogue import Case
@@ -61,7 +61,7 @@ class Attempt:
         with tempfile.TemporaryDirectory(prefix=f".{self.folder.name}.", dir=work) as staging:
             fresh = Path(staging)
             fresh.rmdir()
-            copy_variant(self.case, "broken", fresh, _checkout_seen_from(work))
+            copy_variant(variant_files(self.case, "broken"), fresh, _checkout_seen_from(work))
             kept = put_aside(self.folder, "attempt") if self.exists() else None
             try:
                 fresh.rename(self.folder)

@@ -27,8 +27,9 @@ def build_site(site: Path = BUILD / "site") -> None:
         book = Path(staging)
         shutil.copytree(_ASSETS / "mdbook", book, dirs_exist_ok=True)
         manuscript = Manuscript(ROOT, book / "src", dot)
-        manuscript.write(Path("SUMMARY.md"), "\n\n".join(_add_pages(manuscript)))
-        manuscript.write(Path("paste-box.js"), script())
+        taught = [case for case in cases() if manuscript.owns(case.directory / "README.md")]
+        manuscript.write(Path("SUMMARY.md"), "\n\n".join(_add_pages(manuscript, taught)))
+        manuscript.write(Path("paste-box.js"), script(taught))
         result = capture([mdbook, "build", book], env={"MDBOOK_LOG": "warn"})
         if result.returncode:
             raise LabError(f"mdbook failed: {' '.join(result.stdout.split())}")
@@ -41,7 +42,7 @@ def build_site(site: Path = BUILD / "site") -> None:
     print(f"Built {len(manuscript.pages)} pages. Open {(site / 'index.html').as_uri()}")
 
 
-def _add_pages(manuscript: Manuscript) -> Iterator[str]:
+def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
     """Yields the lines of the table of contents, as it adds the pages that they name."""
     listed = set()
 
@@ -54,22 +55,22 @@ def _add_pages(manuscript: Manuscript) -> Iterator[str]:
     yield entry("Primer", add(Path("docs/primer.md")), "")
 
     yield "# Lessons"
-    for case in cases():
+    for case in taught:
         folder = case.directory.relative_to(ROOT)
         yield entry(f"{case.number} {case.name}", add(folder / "README.md"))
         yield entry("Exercise", add(folder / "exercise.md", _exercise(case)), "  - ")
         yield entry("Files", manuscript.add_listing(folder), "  - ")
-    yield entry("Other causes", add(OTHER_CAUSES, other_causes()))
+    yield entry("Other causes", add(OTHER_CAUSES, other_causes(taught)))
 
     yield "# Recipes"
     yield entry("Choosing a recipe", add(Path("recipes/README.md")))
-    for readme in sorted(ROOT.glob("recipes/*/README.md")):
+    for readme in sorted(filter(manuscript.owns, ROOT.glob("recipes/*/README.md"))):
         source = readme.relative_to(ROOT)
         yield entry(source.parent.name, add(source))
         yield entry("Files", manuscript.add_listing(source.parent), "  - ")
 
     yield "# Reference"
-    for page in sorted(ROOT.glob("docs/*.md")):
+    for page in sorted(filter(manuscript.owns, ROOT.glob("docs/*.md"))):
         add(page.relative_to(ROOT))
     others = [page for path, page in sorted(manuscript.pages.items()) if path not in listed]
     yield from (entry(p.title, p.path) for p in others if not p.path.is_relative_to(LISTINGS))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from labkit.markdown import first_paragraph, sections
-from linklab.catalogue import cases
+from linklab.catalogue import Case
 from linklab.causes.registry import causes
 from linklab.model.cause import Cause
 from linklab.output.paste_box import paste_box_table
@@ -12,14 +12,14 @@ from linklab.output.paste_box import paste_box_table
 OTHER_CAUSES = Path("cases/other-causes.md")
 
 
-def script() -> str:
+def script(taught: list[Case]) -> str:
     """The box's code, after the data that it reads."""
     page = OTHER_CAUSES.with_suffix(".html")
     pages = {
         cause.name: {"url": f"{page}#{cause.name}", "title": cause.name, "summary": cause.fix}
-        for cause in _without_a_case()
+        for cause in _without_a_case(taught)
     }
-    for case in cases():
+    for case in taught:
         pages[case.name] = {
             "url": f"cases/{case.directory.name}/index.html",
             "title": first_paragraph(f"Case {case.number}: {case.title}"),
@@ -30,17 +30,17 @@ def script() -> str:
     return f"const PASTE_TABLE = {table};\n{code}"
 
 
-def other_causes() -> str:
+def other_causes(taught: list[Case]) -> str:
     """A Markdown page of the diagnoser's notes."""
     parts = ["# Other causes", "The diagnoser knows these causes too. None of them has a case."]
-    for cause in _without_a_case():
+    for cause in _without_a_case(taught):
         parts += [f"## {cause.name}", f"```text\n{cause.message}\n```"]
         parts += [_as_text(cause.note), f"**The fix:** {_as_text(cause.fix)}"]
     return "\n\n".join(parts) + "\n"
 
 
-def _without_a_case() -> list[Cause]:
-    names = causes().keys() - {case.name for case in cases()}
+def _without_a_case(taught: list[Case]) -> list[Cause]:
+    names = causes().keys() - {case.name for case in taught}
     return [causes()[name] for name in sorted(names)]
 
 

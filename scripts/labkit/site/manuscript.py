@@ -14,11 +14,12 @@ from urllib.parse import quote, unquote
 
 from labkit.failures import LabError
 from labkit.markdown import first_paragraph, sections
+from labkit.own_files import NOT_OWN, own_files
 from labkit.site.diagrams import FONT_SIZE, draw, read_flowchart
 
 LISTINGS = Path("files")
 _IMAGES = (".svg", ".png")
-# What a listing of a folder shows, by file name or suffix. Built files have none of these.
+# What a listing of a folder shows, by file name or suffix.
 _LANGUAGES = {
     **dict.fromkeys([".cu", ".cuh", ".c", ".cpp", ".h"], "cpp"),
     **dict.fromkeys(["Makefile", ".mk"], "makefile"),
@@ -53,6 +54,12 @@ class Manuscript:
         self.folder = folder
         self.dot = dot
         self.pages: dict[Path, Page] = {}
+        files = own_files(root.resolve())
+        self._own = files | {parent for file in files for parent in file.parents}
+
+    def owns(self, source: Path) -> bool:
+        """Whether it is one of the project's own files, or a folder that has some."""
+        return (self.root / source).resolve() in self._own
 
     def add_markdown(self, source: Path, text: str = "") -> Path:
         """Adds a Markdown file, or `text` in its place, and returns the path of its page."""
@@ -96,11 +103,13 @@ class Manuscript:
         target = Path(os.path.normpath(source.parent / unquote(found["target"])))
         if target.is_absolute() or ".." in target.parts or not (self.root / target).exists():
             raise LabError(f"{source} links to {found['target']}, which is not in the checkout")
+        if not self.owns(target):
+            raise LabError(f"{source} links to {found['target']}, which {NOT_OWN}")
         path, anchor = self._add_target(target, found["anchor"] or "")
         return f"]({quote(os.path.relpath(path, source.parent))}{anchor})"
 
     def _add_target(self, target: Path, anchor: str) -> tuple[Path, str]:
-        if (self.root / target / "README.md").exists():
+        if self.owns(target / "README.md"):
             target /= "README.md"
         if target.suffix == ".md":
             return self.add_markdown(target), anchor
@@ -121,11 +130,9 @@ class Manuscript:
             return [source]
         found = []
         for folder, subfolders, names in os.walk(self.root / source, followlinks=True):
-            subfolders[:] = sorted(
-                name for name in subfolders if name != "build" and name[0] != "."
-            )
+            subfolders.sort()
             paths = (Path(folder, name).relative_to(self.root) for name in sorted(names))
-            found += [path for path in paths if _language(path)]
+            found += [path for path in paths if _language(path) and self.owns(path)]
         return found
 
     def _diagram(self, mermaid: str, source: Path, offset: int) -> str:
