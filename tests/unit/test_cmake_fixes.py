@@ -39,7 +39,7 @@ def project(tmp_path):
             line = f'nvcc $(CUDA_FLAGS) -c "{tmp_path}/{source}" -o {folder}/{source}.o'
             files[f"{folder}/build.make"] = f"x: y\n\t@echo -c x\n\t{line}\n"
         write(build, files)
-        write(tmp_path, {"CMakeLists.txt": lists} | (more or {}))
+        write(tmp_path, {"CMakeLists.txt": lists, "units.cu": "", "main.cu": ""} | (more or {}))
         return lambda name, member="": do.Step(str(build / name), member)
 
     return written

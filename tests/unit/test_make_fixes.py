@@ -111,6 +111,7 @@ def test_a_link_is_edited(link, action, expected, make, tmp_path):
 
 def test_a_flag_that_the_compiles_need_is_taken_from_the_link_alone(make, tmp_path):
     step = make("F = -O2 -dc\napp: a.o\n\tnvcc $(ARCH) $(F) $^ x.o -o $@", "$(F)")
+    write(tmp_path, {"x.o": ""})
     assert patched(tmp_path, do.DropFlag(step("app"), "-dc")) == [
         "nvcc -arch=sm_90 -O2 -dc a.cu -o a.o",
         "nvcc -arch=sm_90 -O2 a.o x.o -o app",
@@ -275,13 +276,14 @@ def test_no_step_is_given_what_is_made_from_it(make, tmp_path):
 
 
 def test_a_rule_that_cannot_be_edited_gets_the_exact_command_and_no_patch(tmp_path):
-    write(tmp_path, {"Makefile": "$(eval app: a.o ; nvcc a.o -o app)\n", "app": ""})
+    write(tmp_path, {"Makefile": "$(eval app: a.o ; nvcc a.o -o app)\n", "app": "", "a.o": ""})
     finding = advised(tmp_path, do.SetArchitectures(do.Step(str(tmp_path / "app")), SM_90))
     assert (finding.patch, finding.commands) == ("", ("rm -f app",))
     assert finding.fix.splitlines()[-1] == "  nvcc -arch=sm_90 a.o -o app"
 
 
 def test_a_script_gets_each_command_that_must_run_again(tmp_path):
+    write(tmp_path, {"my a.cu": ""})
     log = "nvcc -arch=sm_90 -c 'my a.cu' -o a.o\nar rcs libx.a a.o\ng++ m.o libx.a -lcudart -o app"
     finding = advised(tmp_path, do.CompileRelocatable(do.Step(str(tmp_path / "a.o"))), log=log)
     assert finding.fix.splitlines()[2:] == [
@@ -312,17 +314,9 @@ def test_the_patches_of_two_findings_apply_in_turn_or_as_one(make, tmp_path):
         assert "g++ a.o -lx -ly -o app" in commands(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("archive", "occurrence", "expected"),
-    [("@x.a", 1, "ar d ./@x.a link.o"), ("sdk (2)/x.a", 2, "ar dN 2 'sdk (2)/x.a' link.o")],
-)
-def test_a_prebuilt_archive_is_mended_by_a_command(archive, occurrence, expected, tmp_path):
-    step = do.Step(str(tmp_path / archive), "link.o", occurrence=occurrence)
-    assert advised(tmp_path, do.DropDeviceLink(step)).commands == (expected,)
-
-
 def test_an_archive_that_only_ld_saw_is_given_to_nvlink(make, tmp_path):
     step = make("app: a.o\n\tnvcc $(ARCH) $^ -o $@ -Xlinker libx.a")
+    write(tmp_path, {"libx.a": ""})
     library = str(tmp_path / "libx.a")
     actions = do.DropInput(step("app"), library), do.AddInput(step("app"), library, device=True)
     assert "nvcc -arch=sm_90 a.o libx.a -o app" in patched(tmp_path, *actions)

@@ -13,7 +13,6 @@ from linklab.buildsystems.fix_plan import (
     corrected_commands,
     make_plan,
     places,
-    prebuilt_member,
 )
 from linklab.buildsystems.flow import Unplaceable, real
 from linklab.buildsystems.phrasing import Phrasing
@@ -93,7 +92,7 @@ def _as_edits(finding: Finding, plan: FixPlan, patch: Patch, words: Phrasing) ->
     # A CMake statement says what it does, where an edited recipe needs a word.
     if not finding.fix and (words.project.system is not BuildSystem.CMAKE or not lines):
         lines[:0] = [s.partition(":\n")[0] for s in words.sentences(finding.actions, plainly=True)]
-    commands = [_delete_member(member, words) for member in plan.members]
+    commands = []
     if plan.stale:
         commands.append(" ".join(["rm -f", *map(words.argument, plan.stale)]))
     if patch.text and patch.folder != ".":
@@ -107,18 +106,12 @@ def _as_edits(finding: Finding, plan: FixPlan, patch: Patch, words: Phrasing) ->
     )
 
 
-def _delete_member(member: do.Step, words: Phrasing) -> str:
-    which = f"dN {member.occurrence}" if member.occurrence > 1 else "d"
-    return f"ar {which} {words.argument(member.output)} {words.argument(member.member)}"
-
-
 def _in_words(finding: Finding, cause: Cause, words: Phrasing) -> Finding:
     """Exact advice wins over a stock sentence, unless that is in the build system's own terms."""
     project, actions = words.project, finding.actions
     stock = cause.fix_for(project.system)
     if "<target>" in stock and project.failed_target:
         stock = stock.replace("<target>", project.failed_target)
-    members = [member for each in actions if (member := prebuilt_member(project, each))]
     is_built_here = any(project.flow.output_of(each.step) for each in actions)
     only_stock = stock != cause.fix and not words.has_own_words(actions)
     lines = [finding.fix] if finding.fix else []
@@ -134,15 +127,14 @@ def _in_words(finding: Finding, cause: Cause, words: Phrasing) -> Finding:
     draft = Draft()
     spans = places(project, actions)
     where = dict.fromkeys(Place(words.name(span.file), draft.line_of(span)) for span in spans)
-    commands_to_run = [
-        _delete_member(m, words) for m in members if project.system is BuildSystem.PLAIN
-    ]
+    commands_to_run = []
     made = filter(None, (project.flow.output_of(each.step) for each in actions))
     is_sure = finding.confidence != "possible"
     if (
         is_sure
         and project.make
         and (stale := list(filter(os.path.isfile, project.flow.downstream(made))))
+        and all(map(project.flow.can_remake, stale))
     ):
         commands_to_run.append(" ".join(["rm -f", *map(words.argument, stale)]))
     return replace(
@@ -156,7 +148,7 @@ def _in_words(finding: Finding, cause: Cause, words: Phrasing) -> Finding:
 def _shell_lines(commands: Sequence[Command], words: Phrasing) -> Iterator[str]:
     for command in commands:
         line = shlex.join(command.words)
-        if command.action is Action.ARCHIVE:
+        if command.action is Action.ARCHIVE and words.project.flow.can_remake(real(command.output)):
             # ar adds to an archive that is there, and keeps its old members.
             archive = os.path.relpath(command.output, command.folder)
             line = f"rm -f {words.argument(archive)} && {line}"

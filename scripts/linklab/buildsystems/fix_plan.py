@@ -31,20 +31,16 @@ class FixPlan:
     draft: Draft
     stale: list[Path]
     """Built files that the build would wrongly take for up to date."""
-    members: list[do.Step]
-    """Members to delete from archives that the build does not make."""
 
 
 def make_plan(project: Project, actions: Sequence[do.FixAction]) -> FixPlan:
     """Raise `Unplaceable` unless every action can be carried out."""
     flow, draft = project.flow, Draft()
-    stale, members, rest = [], [], []
+    stale: list[Path] = []
+    rest = []
     for action in dict.fromkeys(actions):
         if isinstance(action, do.SourceEdit):
             draft = source_edits.edited(draft, flow, action, actions)
-        elif member := prebuilt_member(project, action):
-            members.append(member)
-            stale += flow.downstream(flow.users(real(member.output)))
         else:
             rest.append(action)
     rebuilt = (flow.output_of(each.step) for each in rest if isinstance(each, do.Rebuild))
@@ -64,15 +60,9 @@ def make_plan(project: Project, actions: Sequence[do.FixAction]) -> FixPlan:
     # A file that shares no folder with the project is the system's or an SDK's.
     roots = {root.parts[:2] for root in (project.folder, *project.record.source_folders)}
     is_foreign = any(file.parts[:2] not in roots for file in draft.edited)
-    if is_foreign or not (draft.edited or stale or members):
+    if is_foreign or not (draft.edited or stale) or not all(map(flow.can_remake, stale)):
         raise Unplaceable
-    return FixPlan(draft, stale, members)
-
-
-def prebuilt_member(project: Project, action: do.FixAction) -> do.Step | None:
-    """The member that an action takes out of an archive, if no step makes that archive."""
-    is_prebuilt = action.step.member and real(action.step.output) not in project.flow.makers
-    return action.step if is_prebuilt and isinstance(action, do.DropDeviceLink) else None
+    return FixPlan(draft, stale)
 
 
 def corrected_commands(project: Project, actions: Sequence[do.FixAction]) -> list[Command]:

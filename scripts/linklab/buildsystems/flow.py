@@ -90,6 +90,13 @@ class Flow:
             found += new
         return found
 
+    def can_remake(self, output: Path) -> bool:
+        """Whether the build makes a file, and all that it starts from is there."""
+        needed = [output]
+        for file in needed:
+            needed += [each for each in self.inputs(file) if each not in needed]
+        return output in self.makers and all(f in self.makers or f.exists() for f in needed)
+
     def is_made_by(self, file: Path, action: Action) -> bool:
         return file in self.makers and self.makers[file].action is action
 

@@ -38,14 +38,12 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   shows '1 without device code'
 }
 
-@test "the command that a fix gives does fix the link" {
+@test "no command edits an archive that the build does not make" {
   take step.o
-  archive 'lib air;x.a' air.o air_link.o
-  logged device_link step.o 'lib air;x.a'
-  run -1 linklab diagnose build.log
-  eval "$(grep -o 'ar d.*' <<<"$output")"
-  mv 'lib air;x.a' libair.a
-  silently device_link step.o libair.a
+  archive libair.a air.o air_link.o
+  logged device_link step.o libair.a
+  finds prelinked-archive certain diagnose build.log
+  shows '"commands": \[\]'
 }
 
 @test "the second object of ld -r is not blamed for a missing __device__" {

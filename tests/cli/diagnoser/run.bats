@@ -75,6 +75,18 @@ follow_the_report() {
   silently "${build[@]}"
 }
 
+@test "a library whose source is not there is never removed" {
+  cp "$ROOT"/docs/unseen/*.cu* .
+  nvcc -arch="$ARCH" -c forces.cu
+  ar rcs libforces.a forces.o
+  rm forces.cu forces.o
+  printf '%s\n' "spring: libforces.a; nvcc -arch=$ARCH -dc main.cu && nvcc -arch=$ARCH main.o libforces.a" \
+    "vendor: ; nvcc -arch=$ARCH -c private/forces.cu -o forces.o && ar rcs libforces.a forces.o" >Makefile
+  run -2 linklab run -- make
+  shows 'explain missing-rdc'
+  lacks 'rm |patch'
+}
+
 @test "a part of make bench-fixes: patches for CMake cure its builds" {
   need cmake
   prints '2 of 2 cured' "$PYTHON" "$ROOT/bench/fixes.py" cmake-tree/library-{resolved,not-separable}
