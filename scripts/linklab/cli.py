@@ -8,9 +8,8 @@ import shlex
 import shutil
 import signal
 import sys
-import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from linklab import __version__, diagnosis, running
@@ -119,36 +118,54 @@ def _run(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
         raise InputError("run needs a command, as in: linklab run -- make")
-    with tempfile.TemporaryFile() as log:
-        # A file's time comes from a coarser clock than time.time().
-        start = os.fstat(log.fileno()).st_mtime
-        try:
-            process = running.start(command)
-        except OSError as error:
-            missing = isinstance(error, FileNotFoundError)
-            _complain(f"{command[0]}: {'command not found' if missing else error.strerror}")
-            return NOT_FOUND if missing else CANNOT_RUN
-        ending = running.relay(process, log, (sys.stderr if options.diff else sys.stdout).buffer)
-        if ending.interrupted:
-            return ending.status
-        log.seek(0)
-        try:
-            result = diagnosis.diagnose_run(log, options.directory, command, start, ending.status)
-        except InputError as error:
-            _complain(str(error))
-            return ending.status
+    shown = sys.stderr if options.diff else sys.stdout
+    try:
+        build = running.Build(command, os.environ, shown.buffer)
+    except OSError as error:
+        missing = isinstance(error, FileNotFoundError)
+        _complain(f"{command[0]}: {'command not found' if missing else error.strerror}")
+        return NOT_FOUND if missing else CANNOT_RUN
+    output = None
+    with _bearing_failure():
+        output = source.excerpt(io.BufferedReader(build), "the build's output")
+    status = build.finish()
+    if output and not build.interrupted:
+        with _bearing_failure():
+            result = diagnosis.diagnose_run(
+                output.text, options.directory, command, build.started, status
+            )
+            _report_run(result, options, command, status)
+            sys.stdout.flush()
+    # Python would try once more to write what is left, and change the status if it could not.
+    with suppress(OSError):
+        sys.stdout.close()
+    return status
+
+
+@contextmanager
+def _bearing_failure() -> Iterator[None]:
+    """Whatever goes wrong in linklab, the build finishes and `run` ends as it did."""
+    try:
+        yield
+    except Exception as error:
+        with suppress(OSError):
+            _complain(f"the check is incomplete: {type(error).__name__}: {error}")
+
+
+def _report_run(
+    result: diagnosis.Diagnosis | None, options: argparse.Namespace, command: list[str], status: int
+) -> None:
     if result and options.diff:
         _print_patch(result)
     elif result:
         again = _with_diff(options, "run", "--", *command)
         # A build that succeeded would have nothing to do, and so nothing to show, a second time.
-        if not ending.status and not result.scene.log.errors:
+        if not status and not result.scene.log.errors:
             folder = next(iter(result.scene.files.record.build_folders), result.folder)
             again = shlex.join(["linklab", "inspect", "--diff", os.path.relpath(folder)])
-        print("", report.render_verdict(result, _width(), again, ending.status), sep="\n")
+        print("", report.render_verdict(result, _width(), again, status), sep="\n")
     if result:
         _complain_of(result)
-    return ending.status
 
 
 def _diagnose(options: argparse.Namespace) -> int:
@@ -207,6 +224,9 @@ def _explain(options: argparse.Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    # A stream that was closed before Python started is None.
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     for name in ("SIGPIPE", "SIGINT"):
@@ -215,7 +235,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         status: int = options.run(options)
-        sys.stdout.flush()
+        if not sys.stdout.closed:
+            sys.stdout.flush()
     except InputError as error:
         _complain(str(error))
         return BAD_INPUT

@@ -76,7 +76,7 @@ def diagnose(
 
 
 def diagnose_run(
-    stream: io.BufferedIOBase,
+    output: str,
     directory: Path | None,
     command: Sequence[str],
     start: float,
@@ -87,7 +87,7 @@ def diagnose_run(
     After a success, the files that were written since `start` are searched for silent faults.
     """
     folder = directory or Path()
-    log = read_log(source.excerpt(stream, "the build's output").text)
+    log = read_log(output)
     roots = [folder, *map(Path, folders_named_by(command))]
     built = [] if status else find.binaries(fresh.written_since(roots, start))
     if not (status or built or log.messages):

@@ -51,6 +51,40 @@ follow_the_report() {
   [[ $output == cleaned ]]
 }
 
+@test "a command that Ctrl-C kills takes linklab with it, so that a shell's loop ends" {
+  # shellcheck disable=SC2016  # The inner shell expands it.
+  run -0 "$PYTHON" -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
+    linklab run -- sh -c 'kill -INT $PPID; exec sleep 60'
+  [[ $output == -2 ]]
+}
+
+@test "the build finishes and keeps its status, whatever happens to linklab" {
+  run -0 bash -c "ulimit -f 64; linklab run -- sh -c 'seq 200000 && touch finished' | wc -l"
+  [[ $output == 200000 && -e finished ]]
+  run -3 bash -c "linklab run -- sh -c 'echo a; exit 3' >/dev/full"
+  run -3 bash -c "linklab run -- sh -c 'echo a; exit 3' >&-"
+  lacks Traceback
+  run -3 linklab run -- sh -c "printf '\\177ELF'; seq 200000; exit 3"
+  shows 'the check is incomplete'
+  mkdir gone
+  cd gone
+  run -0 linklab run -- rmdir ../gone
+}
+
+@test "a script with no #! line runs, as in a shell" {
+  echo 'echo hello' >script
+  chmod +x script
+  prints '^hello$' linklab run -- ./script
+}
+
+@test "it returns when the command ends, and what that left running can still write" {
+  mkfifo go written
+  timeout 60 linklab run -- sh -c '(cat go; echo late; echo >written) & echo built' >log 3>&-
+  echo >go
+  timeout 60 cat written
+  grep -q built log
+}
+
 @test "a silent fault is found after a success, and the printed commands cure it" {
   mkdir sub
   cp -r "$ROOT"/bench/projects/{sources/.,make-silent/.} sub
