@@ -27,10 +27,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
 
+from linklab.logs import commands  # noqa: E402
+
 from linklab.binaries.build_files import BuildFiles  # noqa: E402
 from linklab.link import assembly  # noqa: E402
 from linklab.link.chain import LinkChain  # noqa: E402
-from linklab.logs import commands  # noqa: E402
 from linklab.model.link import Flaw  # noqa: E402
 from linklab.model.log import Log, Stage  # noqa: E402
 from linklab.symbols import WRAPPER, is_device_runtime  # noqa: E402

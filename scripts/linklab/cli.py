@@ -14,7 +14,7 @@ from pathlib import Path
 
 from linklab import __version__, diagnosis, running
 from linklab.errors import InputError
-from linklab.logs import source
+from linklab.observe.logs import source
 from linklab.output import graph, report
 from linklab.output.explain import explain
 from linklab.text import printable

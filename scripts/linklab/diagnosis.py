@@ -8,18 +8,18 @@ from pathlib import Path
 
 from linklab.binaries import find
 from linklab.binaries.build_files import BuildFiles
-from linklab.buildsystems import fresh
-from linklab.buildsystems.fix_advice import Patch, advise
-from linklab.buildsystems.project import Project, discover, folders_named_by
-from linklab.causes import engine, registry
-from linklab.causes.evidence import Evidence
-from linklab.causes.unexplained import unexplained
+from linklab.engine import judge, registry
+from linklab.engine.evidence import Evidence
+from linklab.engine.unexplained import unexplained
 from linklab.errors import InputError
 from linklab.findings import Finding
-from linklab.logs import source
-from linklab.logs.parse import read_log
+from linklab.fixes import fresh
+from linklab.fixes.fix_advice import Patch, advise
+from linklab.fixes.project import Project, discover, folders_named_by
 from linklab.model.binary import Binary
 from linklab.model.log import Log
+from linklab.observe.logs import source
+from linklab.observe.logs.parse import read_log
 from linklab.output import graph
 
 
@@ -72,7 +72,7 @@ def diagnose(
         scene.files.reader.complain(
             f"{name} repeats some kinds of message so often that only the first were read"
         )
-    return _conclude(engine.diagnose(scene), scene, project, here)
+    return _conclude(judge.diagnose(scene), scene, project, here)
 
 
 def diagnose_run(
@@ -95,7 +95,7 @@ def diagnose_run(
     project = discover(folder, log, command=command)
     built = fresh.with_inputs(built, project.flow, start) if built else []
     scene = _evidence(log, folder, project, built, search=bool(directory))
-    result = _conclude(engine.diagnose(scene), scene, project, Path())
+    result = _conclude(judge.diagnose(scene), scene, project, Path())
     # A build may print an error and go on, as for a check that is allowed to fail.
     return result if status else replace(result, unexplained=[])
 
@@ -104,7 +104,7 @@ def inspect(paths: Sequence[Path], gpu: str = "", here: Path = Path()) -> Diagno
     """Inspect files and build folders, and with `gpu` check that they can run on it."""
     project = discover(Path(), Log(), paths)
     scene = _evidence(Log(), Path(), project, paths, gpu=gpu)
-    return _conclude(engine.inspect(scene), scene, project, here)
+    return _conclude(judge.inspect(scene), scene, project, here)
 
 
 def diagnose_text(log: str, directory: Path) -> list[Finding]:
@@ -119,8 +119,8 @@ def link_graph(paths: Sequence[Path], log: str = "", directory: Path = Path(".")
     """Draw the links among the files as Mermaid. A log adds the links that failed."""
     read = read_log(log)
     scene = _evidence(read, directory, discover(directory, read, paths), paths)
-    findings = engine.diagnose(scene) if scene.log.messages else []
-    return graph.draw(scene, findings or engine.inspect(scene))
+    findings = judge.diagnose(scene) if scene.log.messages else []
+    return graph.draw(scene, findings or judge.inspect(scene))
 
 
 def _evidence(

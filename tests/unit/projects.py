@@ -2,11 +2,11 @@
 
 import subprocess
 
-from linklab.buildsystems.fix_advice import advise
-from linklab.buildsystems.project import discover
-from linklab.causes import registry
+from linklab.engine import registry
 from linklab.findings import Finding
-from linklab.logs.parse import read_log
+from linklab.fixes.fix_advice import advise
+from linklab.fixes.project import discover
+from linklab.observe.logs.parse import read_log
 
 
 def write(folder, files):

@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
-from linklab.logs import commands
-from linklab.logs.parse import read_log
 from linklab.model.command import Action, Driver, Operand
 from linklab.model.log import BuildSystem, FailedStep
+from linklab.observe import commands
+from linklab.observe.logs.parse import read_log
 
 
 def one(line):

@@ -6,7 +6,8 @@ from samples import NVLINK_UNDEFINED, ONE_INPUT, REGISTER, msvc_runtimes, undefi
 from support import FOLDER, causes, diagnosis, each_sample, findings
 
 from linklab.catalogue import cases
-from linklab.causes import guesses, guessing, registry
+from linklab.causes import guesses
+from linklab.engine import guessing, registry
 from linklab.model.actions import AddFlag, AddInput, DropFlag, MoveInput, Step
 from linklab.output.explain import explain
 

@@ -3,10 +3,10 @@
 import pytest
 from projects import advised, apply, commands, write
 
-from linklab.buildsystems.fix_advice import advise
-from linklab.buildsystems.project import discover
-from linklab.causes import registry
+from linklab.engine import registry
 from linklab.findings import Finding, Place
+from linklab.fixes.fix_advice import advise
+from linklab.fixes.project import discover
 from linklab.model import actions as do
 from linklab.model.log import Log
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from projects import commands, write
 
-from linklab.buildsystems.project import discover
-from linklab.logs.parse import read_log
+from linklab.fixes.project import discover
+from linklab.observe.logs.parse import read_log
 
 SOURCES = dict.fromkeys(["a.cu", "b.cu", "main.cpp", "src/c.cu", "src/deep/d.cu"], "")
 MAKEFILES = {

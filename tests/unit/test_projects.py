@@ -6,11 +6,11 @@ import os
 import pytest
 from projects import advised, commands, write
 
-from linklab.buildsystems.project import discover
 from linklab.diagnosis import diagnose_text
 from linklab.findings import Place
-from linklab.logs.parse import read_log
+from linklab.fixes.project import discover
 from linklab.model import actions as do
+from linklab.observe.logs.parse import read_log
 
 FAILED = "make[2]: *** [CMakeFiles/app.dir/build.make:9: CMakeFiles/app.dir/a.cu.o] Error 1"
 

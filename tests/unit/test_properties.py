@@ -14,7 +14,7 @@ import samples
 from support import causes, diagnosis, each_sample, findings
 
 from linklab.errors import InputError
-from linklab.logs import source
+from linklab.observe.logs import source
 from linklab.output.report import render_finding
 
 PREFIXES = (

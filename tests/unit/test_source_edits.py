@@ -5,8 +5,8 @@ import typing
 import pytest
 from projects import advised, apply, write
 
-from linklab.buildsystems import phrases
 from linklab.findings import Place
+from linklab.fixes import phrases
 from linklab.model import actions as do
 
 MAKEFILE = "app: a.o\n\tnvcc a.o -o app\na.o: a.cu\n\tnvcc -I inc -dc a.cu\n"

@@ -9,11 +9,11 @@ import pytest
 import samples
 
 from linklab.catalogue import cases
-from linklab.logs import lines
-from linklab.logs.matching import ROWS, first_hit
-from linklab.logs.parse import read_log
-from linklab.logs.scanner import KeyScanner
 from linklab.model.log import Duplicate, FileName, Stage, Topic, Undefined
+from linklab.observe.logs import lines
+from linklab.observe.logs.matching import ROWS, first_hit
+from linklab.observe.logs.parse import read_log
+from linklab.observe.logs.scanner import KeyScanner
 from linklab.output.paste_box import paste_box_table
 from linklab.symbols import module_source
 

@@ -45,7 +45,7 @@ class Observation:
 def load_diagnoser() -> None:
     """Importing it takes a good part of a compile's time, so a check does that during its build."""
     import_module("linklab.diagnosis")
-    import_module("linklab.causes.registry").causes()
+    import_module("linklab.engine.registry").causes()
 
 
 def observe(

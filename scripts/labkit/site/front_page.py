@@ -5,7 +5,7 @@ from pathlib import Path
 
 from labkit.markdown import first_paragraph, sections
 from linklab.catalogue import Case
-from linklab.causes.registry import causes
+from linklab.engine.registry import causes
 from linklab.model.cause import Cause
 from linklab.output.paste_box import paste_box_table
 

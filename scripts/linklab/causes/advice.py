@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from linklab.causes import signs
 from linklab.causes.libraries import DRIVER_PART_ABSENT, adding
-from linklab.causes.sighting import Sighting
+from linklab.engine.sighting import Sighting
 from linklab.findings import Finding
 from linklab.model.actions import (
     AddInput,

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import combinations
 
 from linklab.binaries import code, ptx
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_files, on_log, on_skip
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_files, on_log, on_skip
 from linklab.findings import Clue, Finding, Severity
 from linklab.link import assembly
 from linklab.link.definers import Definer

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from linklab.binaries.calls import CallGraph
 from linklab.binaries.code import on_disk
 from linklab.causes.early_launch import UNKNOWN_KERNEL
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Finding
 from linklab.model.binary import Binary, Kind
 from linklab.model.cause import Cause

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_log
 from linklab.findings import Clue, Finding
 from linklab.model.actions import AddFlag, DropFlag, FixAction, Step
 from linklab.model.cause import Cause

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from linklab.causes.evidence import Evidence
 from linklab.causes.missing_rdc import relocatable_actions
-from linklab.causes.registry import on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_log
 from linklab.findings import Finding, Severity
 from linklab.model.cause import Cause
 from linklab.model.log import BuildSystem, Stage, Topic

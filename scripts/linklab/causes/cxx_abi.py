@@ -8,9 +8,9 @@ from pathlib import Path
 from linklab.binaries import installations
 from linklab.binaries.index import BinaryIndex
 from linklab.causes import loading
-from linklab.causes.evidence import Evidence
 from linklab.causes.loading import Startup
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Clue, Finding
 from linklab.link.loader import Loaded
 from linklab.model.actions import AddFlag, Step

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from linklab.binaries import code, sources
 from linklab.binaries.host import is_placeholder
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault
 from linklab.findings import Confidence, Finding
 from linklab.model import actions as act
 from linklab.model.binary import Binary

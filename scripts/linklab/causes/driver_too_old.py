@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from linklab.causes import loading
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Clue, Finding
 from linklab.model import releases
 from linklab.model.binary import Binary, Form

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from linklab.binaries.calls import CallGraph, HostSymbol
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Clue, Finding
 from linklab.model.binary import Binary
 from linklab.model.cause import Cause

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault
 from linklab.findings import Finding
 from linklab.model import actions as act
 from linklab.model.cause import Cause

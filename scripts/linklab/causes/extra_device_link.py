@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_log, on_skip
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_log, on_skip
 from linklab.findings import Clue, Finding
 from linklab.link.definers import Definer
 from linklab.model import actions as act

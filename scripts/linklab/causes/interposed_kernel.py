@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from linklab.binaries import code, dynamic
 from linklab.causes import loading
-from linklab.causes.evidence import Evidence
 from linklab.causes.loading import Startup
-from linklab.causes.registry import on_files
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files
 from linklab.findings import Finding
 from linklab.model.binary import Binary
 from linklab.model.cause import Cause

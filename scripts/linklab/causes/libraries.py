@@ -6,9 +6,9 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_log
 from linklab.findings import Clue, Finding
 from linklab.link.stand_ins import runtime_name
 from linklab.model.actions import AddFlag, AddInput, Step

@@ -13,9 +13,9 @@ from linklab.binaries import installations
 from linklab.binaries.find import real_path
 from linklab.causes import loading
 from linklab.causes.cxx_abi import FRAMEWORK_MISMATCH
-from linklab.causes.evidence import Evidence
 from linklab.causes.loading import Startup
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Clue, Confidence, Finding
 from linklab.link.loader import NotFound, Route
 from linklab.model.actions import AddFlag, Step

@@ -1,7 +1,7 @@
 """A host link names a library before the file that needs it."""
 
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_skip
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_skip
 from linklab.findings import Finding
 from linklab.link.definers import Definer
 from linklab.model import actions as act

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from linklab.binaries import code
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_log
 from linklab.findings import Clue, Finding
 from linklab.model.actions import AddFlag
 from linklab.model.cause import Cause

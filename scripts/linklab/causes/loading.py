@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from linklab.binaries import dynamic, installations
-from linklab.causes.evidence import Evidence
+from linklab.engine.evidence import Evidence
 from linklab.link.loader import Loaded, Loader, Process, SearchedPath
 from linklab.model.loadable import DynamicSymbols, Import, Loadable
 from linklab.model.log import FileName

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_log
 from linklab.findings import Finding
 from linklab.model import actions as act
 from linklab.model.cause import Cause

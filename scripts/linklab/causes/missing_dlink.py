@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_files, on_log, on_skip
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_files, on_log, on_skip
 from linklab.findings import Clue, Confidence, Finding
 from linklab.link import assembly
 from linklab.link.definers import Definer, standing_for_all

@@ -6,8 +6,8 @@ from os.path import commonprefix
 from pathlib import Path
 
 from linklab.binaries import sources
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_skip
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_skip
 from linklab.findings import Confidence, Finding
 from linklab.link import assembly
 from linklab.link.definers import Definer

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from linklab.binaries import sources
 from linklab.binaries.host import is_placeholder
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_log, on_skip
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_log, on_skip
 from linklab.findings import Confidence, Finding
 from linklab.link.definers import Definer
 from linklab.model import actions as act

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from linklab.binaries import sources
 from linklab.causes.missing_rdc import is_device_code
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_skip
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_skip
 from linklab.findings import Finding
 from linklab.link.definers import Definer
 from linklab.model import actions as act

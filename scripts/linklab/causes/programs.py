@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from linklab.binaries import code
 from linklab.binaries.index import BinaryIndex
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files
 from linklab.findings import Finding
 from linklab.model.binary import Binary, Form, Kind
 from linklab.model.cause import Cause

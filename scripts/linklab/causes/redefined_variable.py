@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from linklab.causes.evidence import Evidence
 from linklab.causes.missing_rdc import relocatable_actions
-from linklab.causes.registry import on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_log
 from linklab.findings import Finding
 from linklab.model.command import Action
 from linklab.model.log import Stage, Topic

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from linklab.causes.sighting import Sighting
+from linklab.engine.sighting import Sighting
 from linklab.findings import Clue
 from linklab.model.binary import serves
 from linklab.model.command import Action

@@ -6,9 +6,9 @@ from dataclasses import replace
 from linklab.binaries import code
 from linklab.binaries.code import Cubin
 from linklab.binaries.index import BinaryIndex
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_files, on_log
 from linklab.findings import Finding
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Form

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from linklab.causes.evidence import Evidence
-from linklab.causes.problem import Problem
-from linklab.causes.registry import on_fault, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.engine.registry import on_fault, on_log
 from linklab.findings import Finding, Severity
 from linklab.model import actions as act
 from linklab.model.binary import Kind

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from linklab.binaries import code
 from linklab.binaries.calls import CallGraph
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files, on_log
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
 from linklab.findings import Clue, Finding, Severity
 from linklab.model.binary import Binary
 from linklab.model.cause import Cause

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from linklab.binaries import ptx
-from linklab.causes.evidence import Evidence
-from linklab.causes.registry import on_files
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files
 from linklab.findings import Finding
 from linklab.model.binary import Binary, Kind
 from linklab.model.cause import Cause

@@ -133,6 +133,16 @@ class DropFlag:
 
 
 @dataclass(frozen=True)
+class ReplaceFlag:
+    """Write something else for some text of the command, such as `sm_60` or `-Wl,-z,defs`."""
+
+    step: Step
+    flag: str
+    by: str = ""
+    """Empty if the user must choose."""
+
+
+@dataclass(frozen=True)
 class MakeStatic:
     """Link an archive of the objects in place of a shared library or the output of `ld -r`."""
 
@@ -189,6 +199,7 @@ FixAction = (
     | SetArchitectures
     | AddFlag
     | DropFlag
+    | ReplaceFlag
     | MakeStatic
     | Rebuild
     | SourceEdit

@@ -45,6 +45,17 @@ class Operand:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where a build system says that a command comes from."""
+
+    target: str
+    """The target of make or of CMake."""
+    file: Path | None = None
+    line: int = 0
+    """The first line of the recipe, in a Makefile."""
+
+
+@dataclass(frozen=True)
 class Command:
     """A compile of one source, an archive, or a link. Paths include the folder that it ran in."""
 
@@ -75,6 +86,7 @@ class Command:
     folder: str = field(default="", compare=False)
     """Where it ran; empty for the folder in which the build was started."""
     line: int = field(default=0, compare=False)
+    origin: Origin | None = field(default=None, compare=False)
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from linklab import catalogue
-from linklab.causes import registry
+from linklab.engine import registry
 from linklab.errors import InputError
 
 _GRAPHS = re.compile(r"<!-- generated: graphs -->.*?<!-- end -->|<!--.*?-->", re.DOTALL)

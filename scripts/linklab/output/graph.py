@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from linklab.causes.evidence import Evidence
+from linklab.engine.evidence import Evidence
 from linklab.findings import Clue, Finding
 from linklab.link import assembly
 from linklab.link.chain import LinkChain

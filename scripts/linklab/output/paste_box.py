@@ -8,11 +8,11 @@ from collections import Counter
 from pathlib import Path
 
 from linklab.binaries.build_files import BuildFiles
-from linklab.causes import engine
-from linklab.causes.evidence import Evidence
-from linklab.logs import messages
-from linklab.logs.matching import ROWS, Hit
+from linklab.engine import judge
+from linklab.engine.evidence import Evidence
 from linklab.model.log import Log, Topic
+from linklab.observe.logs import messages
+from linklab.observe.logs.matching import ROWS, Hit
 from linklab.symbols import LIBRARIES, REGISTRATION, STUB, WRAPPER, Role, pattern_of
 
 _MODULE = "1a2b3c4d_7_part_cu_5e6f7a8b"
@@ -87,7 +87,7 @@ def _causes(topic: Topic, symbol: str) -> dict[str, float]:
         hit = Hit(topic, {"symbol": symbol, **files}, f"{files.get('file', '')}:(.text): ", "")
         found = messages.read([""], {0: hit})
         evidence = Evidence(BuildFiles(Log(tuple(found), mentions_cuda=True), Path(), search=False))
-        for rank, finding in enumerate(engine.diagnose(evidence)):
+        for rank, finding in enumerate(judge.diagnose(evidence)):
             points[finding.cause] += _WEIGHTS[finding.confidence] - rank
     most = _WEIGHTS["certain"] * len(_FILES)
     return {cause: round(total / most, 2) for cause, total in points.most_common()}

@@ -1,1 +1,0 @@
-"""Reads the build files of a project, and words and places a fix in them. It never writes."""

@@ -1,0 +1,79 @@
+"""Runs the rules, folds their findings by cause and ranks them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from linklab.engine import modelled, registry
+from linklab.engine.evidence import Evidence
+from linklab.engine.registry import Rule
+from linklab.findings import Finding, Severity
+from linklab.model.log import Message, Notice
+from linklab.symbols import demangle_all
+
+_MOST_CLUES = 6
+
+
+def diagnose(evidence: Evidence) -> list[Finding]:
+    """Judge a log. If it shows no sure failure, look for silent faults in its files."""
+    messages = evidence.log.messages
+    demangle_all(m.symbol for m in messages)
+    demangle_all(m.other_symbol for m in messages if isinstance(m, Notice))
+    findings: list[Finding] = []
+    settled: set[Message] = set()
+    for rule in (modelled.from_log, *registry.log_rules(), *registry.guesses()):
+        news = [f for f in rule(evidence) if not (f.explains and settled.issuperset(f.explains))]
+        settled.update(m for f in news if f.confidence != "possible" for m in f.explains)
+        findings += news
+    if not any(f.severity is Severity.ERROR and f.confidence != "possible" for f in findings):
+        silent = _apply(registry.file_rules(), evidence)
+        known = {finding.cause for finding in findings if finding.actions}
+        # The compiler's warning tells these two apart, which their files cannot.
+        if any(finding.cause == "extern-variable-without-rdc" for finding in findings):
+            known.add("static-constant-in-header")
+        findings += [replace(f, severity=Severity.WARNING) for f in silent if f.cause not in known]
+    return _conclude(findings)
+
+
+def inspect(evidence: Evidence) -> list[Finding]:
+    """Judge files alone, and the links that they are yet to go through."""
+    rules = [*registry.file_rules(), modelled.from_files]
+    return _conclude(_apply(rules, evidence))
+
+
+def _apply(rules: Iterable[Rule], evidence: Evidence) -> list[Finding]:
+    return [finding for rule in rules for finding in rule(evidence)]
+
+
+def _rank(finding: Finding) -> tuple[int, bool]:
+    """Sure errors, likely errors, warnings, guesses, and last what does no harm."""
+    if finding.severity is Severity.HARMLESS:
+        return 4, False
+    if finding.confidence == "possible":
+        return 3, False
+    if finding.severity is Severity.WARNING:
+        return 2, finding.confidence != "certain"
+    return int(finding.confidence != "certain"), False
+
+
+def _conclude(findings: list[Finding]) -> list[Finding]:
+    by_cause: dict[str, list[Finding]] = {}
+    for finding in sorted(findings, key=_rank):
+        by_cause.setdefault(finding.cause, []).append(finding)
+    return [_fold(group) for group in by_cause.values()]
+
+
+def _fold(group: Sequence[Finding]) -> Finding:
+    """Keep the best finding, add others' clues on the same matter, and count the rest."""
+    best = group[0]
+    alike = [finding for finding in group if finding.headline == best.headline]
+    clues = list(dict.fromkeys(clue for finding in alike for clue in finding.clues))
+    others = {finding.headline for finding in group if _rank(finding) == _rank(best)}
+    more = best.more + len(others) - 1 + len(clues[_MOST_CLUES:])
+    sure = [finding for finding in group if finding is best or finding.confidence != "possible"]
+    return replace(
+        best,
+        clues=tuple(clues[:_MOST_CLUES]),
+        more=more,
+        actions=tuple(dict.fromkeys(action for finding in sure for action in finding.actions)),
+        explains=tuple(dict.fromkeys(m for finding in group for m in finding.explains)),
+    )

@@ -1,0 +1,276 @@
+"""Puts a build's links to the model, and asks the causes to repair the faults that it shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from linklab.engine import registry
+from linklab.engine.evidence import Evidence
+from linklab.engine.problem import Problem
+from linklab.findings import Finding, Severity
+from linklab.link import assembly, stand_ins
+from linklab.link.chain import LinkChain
+from linklab.link.definers import definers, standing_for_all
+from linklab.link.search import RepairSearch, at_most_likely
+from linklab.link.source_inputs import as_reported
+from linklab.model.actions import Step
+from linklab.model.binary import Binary, Kind
+from linklab.model.command import Action, Command, Operand
+from linklab.model.link import Fault, Flaw, LinkInput, Skip
+from linklab.model.log import Duplicate, Message, Notice, Stage, Topic, Undefined, files_of
+from linklab.symbols import HANDSHAKE, WRAPPER, Role, demangle, demangle_all, kernel_of_stub, role
+
+_LINKS = (Stage.DEVICE_LINK, Stage.HOST_LINK)
+_NO_IMAGE = (Topic.ARCHITECTURE_ABSENT, Topic.ARCHITECTURE_REJECTED)
+_MOST_PLACES = 50
+_MOST_LINKS = 10
+_MOST_SOUGHT = 5
+
+
+def from_log(evidence: Evidence) -> Iterator[Finding]:
+    """Explain the messages that the model reproduces, and foresee the faults behind them."""
+    left = [message for message in evidence.log.messages if _stage(message) in _LINKS]
+    places = {(_stage(m), *files_of(m)): m for m in reversed(left)}
+    samples = sorted(places.values(), key=lambda message: message.line)[:_MOST_PLACES]
+    commands = list(dict.fromkeys(_command_of(evidence, message) for message in samples))
+    commands = commands[:_MOST_LINKS]
+    if all(commands) and not all(command.complete for command in commands if command):
+        commands.append(None)
+    for command in commands:
+        chain = assembly.from_command(evidence.files, command) if command else None
+        if not command:
+            chain = _assumed(evidence, left)
+        if chain and any(b.is_source or not b.is_made_up for b in chain.binaries):
+            findings = list(_explain(evidence, chain, left))
+            explained = {message for finding in findings for message in finding.explains}
+            left = [message for message in left if message not in explained]
+            yield from findings
+
+
+def from_files(evidence: Evidence) -> Iterator[Finding]:
+    """With no log: find why the links that have not made their output would fail."""
+    files = evidence.files
+    given = {binary.path for binary in files.named.units}
+    links = [c for c in files.commands if c.action is Action.LINK and c.complete]
+    for command in (c for c in links if not c.shared and not files.locate(c.output)):
+        chain = assembly.from_command(files, command)
+        if chain and chain.known and not given.isdisjoint(b.path for b in chain.binaries):
+            yield from (finding for finding, _ in _mend(evidence, chain, chain.faults))
+    if not any(files.place(c.output).parent in {p.parent for p in given} for c in links):
+        yield from (finding for finding, _ in _mend(evidence, *_loose_ends(evidence)))
+
+
+def _stage(message: Message) -> Stage | None:
+    if isinstance(message, Notice):
+        is_modelled = message.topic in (*_NO_IMAGE, Topic.MODULE_ID_REDEFINED)
+        return Stage.DEVICE_LINK if is_modelled else None
+    return message.stage
+
+
+def _command_of(evidence: Evidence, message: Message) -> Command | None:
+    on_device = [Action.DEVICE_LINK] * (_stage(message) is Stage.DEVICE_LINK)
+    return evidence.failed_link(message, Action.LINK, *on_device)
+
+
+def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain | None:
+    """With no command, take the files that the messages name to be the link."""
+    files = evidence.files
+    names = dict.fromkeys(name for message in messages for name in files_of(message))
+    named = [b for unit in map(files.unit, names) if unit for b in files.read(unit.path)]
+    if not named:
+        return None
+    on_device = any(_stage(message) is Stage.DEVICE_LINK for message in messages)
+    step = Step(str(next(iter(evidence.failed_outputs), "")))
+    # A host link that has no complaint about modules has a device link that is in order.
+    has_device_link = on_device or not any(role(m.symbol) in HANDSHAKE for m in messages)
+    chain = assembly.from_files(named, step, has_device_link, not on_device)
+    told = (
+        m.allowed if isinstance(m, Notice) else getattr(m, "architecture", "") for m in messages
+    )
+    architectures = tuple(dict.fromkeys(name for name in told if name.startswith("sm_")))
+    if chain.device and architectures:
+        by_default = architectures in (("sm_52",), ("sm_75",))
+        device = replace(chain.device, architectures=architectures, by_default=by_default)
+        chain = replace(chain, device=device)
+    return chain
+
+
+def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> Iterator[Finding]:
+    chain = _with_reports(evidence, chain, messages)
+    chain, has_rivals = _with_unusable_definers(evidence, chain)
+    readings = [(each, _reproduced(evidence, each, messages)) for each in _readings(chain)]
+    chain, reported = max(readings, key=lambda pair: _fit(*pair))
+    if not reported:
+        return
+    rests_on_text = any(
+        role(symbol) is Role.USER for b in chain.binaries if b.is_source for symbol in b.strong
+    )
+    foreseen = [f for f in chain.faults if f not in reported and _may_follow(chain, f, reported)]
+    for finding, cleared in _mend(evidence, chain, [*reported, *foreseen]):
+        explains = tuple(m for fault in reported if fault in cleared for m in reported[fault])
+        names = {kernel_of_stub(fault.symbol) for fault in cleared if fault in reported}
+        only_warned = explains and all(
+            isinstance(m, Notice) and m.topic is Topic.ARCHITECTURE_ABSENT for m in explains
+        )
+        severity = Severity.WARNING if only_warned else Severity.ERROR
+        finding = replace(
+            finding, explains=explains, severity=severity, more=max(0, len(names) - 1)
+        )
+        is_proved = explains and not has_rivals and not rests_on_text
+        yield finding if is_proved else at_most_likely(finding)
+
+
+def _with_reports(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> LinkChain:
+    """Tell the model what the log says is wanted, where the files that want it do not."""
+    undefined = [message for message in messages if isinstance(message, Undefined)]
+    chain = chain.with_binaries(
+        lambda b: [as_reported(evidence.files, b, messages) if b.is_source else b]
+    )
+    names = {demangle(m.symbol) for m in undefined if m.stage is Stage.HOST_LINK}
+    wanted = {symbol for binary in chain.binaries for symbol in binary.wanted if names}
+    demangle_all(wanted)
+    chain = replace(chain, reported=frozenset(s for s in wanted if demangle(s) in names))
+    on_device = [m for m in undefined if m.stage is Stage.DEVICE_LINK and m.wanted_by]
+
+    def informed(binary: Binary) -> Binary:
+        if binary.kind is not Kind.RELOCATABLE or binary.lists_device_symbols:
+            return binary
+        ending = binary.member or binary.path.name
+        symbols = {m.symbol for m in on_device if m.wanted_by and m.wanted_by.leaf.endswith(ending)}
+        return stand_ins.with_device_symbols(binary, wanted=symbols) if symbols else binary
+
+    return chain.with_binaries(lambda binary: [informed(binary)]).completed()
+
+
+def _with_unusable_definers(evidence: Evidence, chain: LinkChain) -> tuple[LinkChain, bool]:
+    """An assumed link was more likely given a definition that it cannot use than none at all.
+
+    Also tell whether any symbol has several definitions, so that the choice is a guess.
+    """
+    if not chain.device or chain.device.step.command or chain.host:
+        return chain, False
+    faults = [fault for fault in chain.faults if fault.flaw is Flaw.UNDEFINED][:_MOST_SOUGHT]
+    found = [list(definers(evidence.files, chain, fault)) for fault in faults]
+    firsts = (next((d for d in each if d.reason is not Skip.NOT_GIVEN), None) for each in found)
+    paths = {d.binary.path for d in firsts if d} - {binary.path for binary in chain.binaries}
+    added = [LinkInput(Operand(str(p)), tuple(evidence.files.read(p))) for p in sorted(paths)]
+    device = replace(chain.device, inputs=(*added, *chain.device.inputs))
+    return replace(chain, device=device).completed(), any(len(each) > 1 for each in found)
+
+
+def _readings(chain: LinkChain) -> Iterator[LinkChain]:
+    """A command leaves two things to the installation: `--as-needed`, and nvcc's default GPU."""
+    yield chain
+    if chain.host:
+        inputs = (
+            replace(
+                each, operand=replace(each.operand, as_needed=each.operand.as_needed is not False)
+            )
+            for each in chain.host.inputs
+        )
+        yield replace(chain, host=replace(chain.host, inputs=tuple(inputs)))
+    if chain.device and chain.device.by_default and chain.known:
+        other = tuple({"sm_52", "sm_75"} - set(chain.device.architectures))
+        yield replace(chain, device=replace(chain.device, architectures=other))
+
+
+def _fit(chain: LinkChain, reported: dict[Fault, list[Message]]) -> int:
+    """A reading is the better for each message that it reproduces and each that it does not add."""
+    stages = {fault.stage for fault in reported}
+    added = sum(fault.stage in stages and fault not in reported for fault in chain.faults)
+    return len(reported) - added * any(role(f.symbol) is Role.RUNTIME for f in reported)
+
+
+def _reproduced(
+    evidence: Evidence, chain: LinkChain, messages: list[Message]
+) -> dict[Fault, list[Message]]:
+    """The model's faults that the log reports, each with its messages."""
+    demangle_all(fault.symbol for fault in chain.faults)
+    faults = {(fault.stage, fault.flaw, demangle(fault.symbol)): fault for fault in chain.faults}
+    paths = {binary.path for binary in chain.binaries}
+    reported: dict[Fault, list[Message]] = {}
+    for message in messages:
+        named = [evidence.files.unit(name) for name in files_of(message)]
+        if any(unit and unit.path not in paths for unit in named):
+            continue
+        if isinstance(message, Notice) and message.topic in _NO_IMAGE:
+            left_out = (fault for fault in chain.faults if fault.flaw is Flaw.LEFT_OUT)
+            modules = named[0].modules if named and named[0] else None
+            fault = next((f for f in left_out if modules is None or f.symbol in modules), None)
+        elif isinstance(message, Notice):
+            fault = faults.get((Stage.DEVICE_LINK, Flaw.DUPLICATED, WRAPPER + message.symbol))
+        else:
+            flaw = Flaw.DUPLICATED if isinstance(message, Duplicate) else Flaw.UNDEFINED
+            fault = faults.get((message.stage, flaw, demangle(message.symbol)))
+        if fault:
+            reported.setdefault(fault, []).append(message)
+    return reported
+
+
+def _may_follow(chain: LinkChain, fault: Fault, reported: dict[Fault, list[Message]]) -> bool:
+    """A linker reports all its faults of one kind at once, so the log rules the others out."""
+    if not chain.known:
+        return False
+    if fault.flaw is Flaw.LEFT_OUT:
+        return True
+    if fault.stage is Stage.DEVICE_LINK:
+        return all(f.stage is fault.stage and f.flaw is Flaw.DUPLICATED for f in reported)
+    is_handshake = role(fault.symbol) in HANDSHAKE
+    return is_handshake or not any((f.stage, f.flaw) == (fault.stage, fault.flaw) for f in reported)
+
+
+def _loose_ends(evidence: Evidence) -> tuple[LinkChain, list[Fault]]:
+    """Assume a link of the files: of one program if they hold one `main` and no product."""
+    pool = evidence.files.named
+    binaries = standing_for_all(b for b in pool.units if b.kind is not Kind.EXECUTABLE)
+    mains = [binary for binary in binaries if "main" in binary.strong]
+    links = [b for b in binaries if b.kind is Kind.DEVICE_LINK and not b.member]
+    if len(mains) == 1 and not pool.of_kind(Kind.EXECUTABLE):
+        chain = assembly.from_files(binaries, Step(), not links, True)
+        faults = [f for f in chain.faults if f.stage is Stage.HOST_LINK or not links]
+    else:
+        chain = assembly.from_files((b for b in binaries if b not in links), Step(), True, False)
+        linked = {m for b in pool.units for m in (b.modules if b.is_linked else b.covers)}
+        faults = [
+            fault
+            for fault in chain.faults
+            if fault.flaw is Flaw.UNDEFINED and linked.isdisjoint(fault.binaries[0].modules)
+        ]
+    # Files that merely lie together may be meant for different GPUs.
+    return chain, [fault for fault in faults if fault.flaw is not Flaw.LEFT_OUT]
+
+
+def _mend(
+    evidence: Evidence, chain: LinkChain, faults: Sequence[Fault]
+) -> Iterator[tuple[Finding, set[Fault]]]:
+    def load(spelling: str) -> tuple[Binary, ...]:
+        return () if spelling.startswith("-l") else tuple(evidence.files.read(Path(spelling)))
+
+    return RepairSearch(partial(_proposals, evidence), load).mend(chain, faults)
+
+
+def _proposals(evidence: Evidence, chain: LinkChain, fault: Fault) -> Iterator[Finding]:
+    """The reason for which a definition is skipped is the cause. Other rules come second."""
+    problem = Problem(evidence, chain, fault)
+    if fault.flaw is Flaw.UNDEFINED:
+        for definer in definers(evidence.files, chain, fault):
+            for rule in registry.skip_rules(definer.reason):
+                if finding := rule(problem, definer):
+                    yield _with_input(problem, definer.binary, finding, definer.reason)
+    rules = registry.fault_rules(fault.flaw)
+    findings = [finding for rule in rules for finding in rule(problem)]
+    yield from sorted(findings, key=lambda finding: finding.confidence != "certain")
+
+
+def _with_input(problem: Problem, binary: Binary, finding: Finding, reason: Skip) -> Finding:
+    """A definition that nvlink could not use may be missing from its inputs besides."""
+    chain = problem.chain
+    is_given = not problem.on_device or (chain.device and chain.device.input_of(binary))
+    if is_given or reason is Skip.NOT_GIVEN:
+        return finding
+    if chain.known and not (chain.host and chain.host.input_of(binary)):
+        finding = at_most_likely(finding)
+    if reason is Skip.SHARED_LIBRARY:
+        return finding
+    return replace(finding, actions=(problem.adding(binary), *finding.actions))

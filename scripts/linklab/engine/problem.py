@@ -1,0 +1,95 @@
+"""A fault of the modelled link, as the causes get it when they are asked for a repair."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from linklab.engine.evidence import Evidence
+from linklab.findings import Clue, Confidence, Finding
+from linklab.link.chain import LinkChain
+from linklab.model.actions import AddInput, DropInput, FixAction, Step
+from linklab.model.binary import Binary
+from linklab.model.cause import Cause
+from linklab.model.link import Fault, Flaw
+from linklab.model.log import Stage
+from linklab.symbols import Role, demangle, kernel_of_stub, module_id, module_source, role
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault, in the links as the repairs so far have left them."""
+
+    evidence: Evidence
+    chain: LinkChain
+    fault: Fault
+
+    @property
+    def symbol(self) -> str:
+        """Mangled."""
+        return self.fault.symbol
+
+    @property
+    def wanter(self) -> Binary:
+        """The binary that wants an undefined symbol."""
+        return self.fault.binaries[0]
+
+    @property
+    def on_device(self) -> bool:
+        """Whether the fault is the device link's."""
+        return self.fault.stage is Stage.DEVICE_LINK
+
+    @property
+    def link(self) -> Step:
+        """The step that has the fault."""
+        step = self.chain.device if self.on_device else self.chain.host
+        return step.step if step else Step()
+
+    @property
+    def if_known(self) -> Confidence:
+        """How sure a finding can be that rests on what is, or is not, on the link."""
+        return "certain" if self.chain.known else "likely"
+
+    def binaries(self, text: str) -> list[Binary]:
+        """The inputs; or, if those are not known, the project's binaries that hold some text."""
+        return self.chain.binaries if self.chain.known else self.evidence.files.mentioning(text)
+
+    def step(self, binary: Binary) -> Step:
+        """The step that made a binary."""
+        return self.evidence.files.step_of(binary)
+
+    def clue(self, binary: Binary, remark: str) -> Clue:
+        """A line of evidence about a binary."""
+        return self.evidence.clue(binary, remark)
+
+    def adding(self, binary: Binary) -> AddInput:
+        """The action that gives the file of a binary to the link."""
+        return AddInput(
+            self.link, str(binary.path), self.on_device, wanted_by=str(self.wanter.path)
+        )
+
+    def dropping(self, binary: Binary, keep_first: bool = False) -> list[FixAction]:
+        """The actions that take the file of a binary off both links."""
+        steps = (step for step in (self.chain.device, self.chain.host) if step)
+        given = ((step.step, step.input_of(binary)) for step in steps)
+        drops = (DropInput(step, each.spelling, keep_first) for step, each in given if each)
+        return list(dict.fromkeys(drops))
+
+    def finding(
+        self,
+        cause: Cause,
+        clues: Iterable[Clue],
+        actions: Iterable[FixAction],
+        confidence: Confidence = "certain",
+        headline: str = "",
+    ) -> Finding:
+        """A proposal. It is reported only if its actions clear the fault in the model."""
+        headline = headline or self._headline
+        return Finding(cause.name, confidence, headline, tuple(clues), actions=tuple(actions))
+
+    @property
+    def _headline(self) -> str:
+        name, wanter = demangle(kernel_of_stub(self.symbol)), self.evidence.name(self.wanter)
+        if self.fault.flaw is Flaw.DUPLICATED:
+            return f"{name} is defined twice"
+        if role(self.symbol) is Role.WRAPPER:
+            return f"{wanter} needs the object made from {module_source(module_id(self.symbol))}"
+        return f"{wanter} needs {'device code for ' * self.on_device}{name}"

@@ -1,0 +1,109 @@
+"""Each action in words, for each build system. A line that starts with a blank is code.
+
+`{step}` is the file that an action is about, and `{target}` the build system's name for it.
+"""
+
+from linklab.model import actions as do
+from linklab.model.log import BuildSystem
+
+Phrases = dict[type, str]
+
+PLAIN: Phrases = {
+    do.CompileRelocatable: "compile {step} with {dc}",
+    do.CompileAsCuda: "compile {step} with nvcc {arch} -x cu -dc",
+    do.AddSource: "compile {source} with nvcc {arch} {compile}, and link its object into {step}",
+    do.AddDeviceLink: (
+        "add a device link, and give its output and -lcudadevrt to the link of {step}:\n"
+        "  nvcc {arch} {pic} -dlink {inputs} -o dlink.o"
+    ),
+    do.DropDeviceLink: "leave the device-link object {member} out of {holder}",
+    do.AddInput: "add {input} to the {link} that makes {step}",
+    do.DropInput: "take {repeat}{input} off the command that makes {step}",
+    do.MoveInput: "name {input} after {after} on the link of {step}",
+    do.SetArchitectures: "{verb} {step} with {arch}",
+    do.AddFlag: "{verb} {step} with {flag}",
+    do.DropFlag: "{verb} {step} without {flag}",
+    do.ReplaceFlag: "change {flag} on the command that makes {step}",
+    do.MakeStatic: "build {step} as a static library, with no device link of its own",
+    do.Rebuild: "build {step} again",
+    do.MarkInline: "mark the header's definition of {symbol} inline",
+    do.DefineOnce: "remove or rename the definition of {symbol} in {step}",
+    do.MarkDevice: "mark the definition of {symbol} __host__ __device__",
+    do.Instantiate: "instantiate {symbol} explicitly, in the file that has the template's body",
+    do.AddCLinkage: 'declare {symbol} extern "C" in {step}',
+}
+
+_WITH_CUDA = "with CUDA among the languages of project():\n"
+_CMAKE: Phrases = {
+    do.CompileRelocatable: (
+        "  set_target_properties({target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)"
+    ),
+    do.CompileAsCuda: "  set_source_files_properties({step} PROPERTIES LANGUAGE CUDA)",
+    do.AddSource: f"{_WITH_CUDA}  target_sources({{target}} PRIVATE {{source}})",
+    do.AddDeviceLink: (
+        _WITH_CUDA + "  set_target_properties({target} PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS ON)"
+    ),
+    do.DropDeviceLink: (
+        "  set_target_properties({target} PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF)"
+    ),
+    do.SetArchitectures: (
+        '  set_target_properties({target} PROPERTIES CUDA_ARCHITECTURES "{numbers}")'
+    ),
+    do.MakeStatic: "make the library {target} STATIC",
+}
+
+_MESON: Phrases = {
+    do.CompileRelocatable: "add '-rdc=true' to the cuda_args of {target}",
+    do.AddSource: "add '{source}' to the sources of {target}, and 'cuda' to project()",
+    do.AddDeviceLink: (
+        "Meson has no device-link step, so let nvcc link {target}. Give it:\n"
+        "  link_language: 'cuda', link_args: [{quoted_arch}]"
+    ),
+    do.AddInput: "add {input} to the link_with or link_args of {target}",
+    do.SetArchitectures: "add {quoted_arch} to the {arguments} of {target}",
+    do.AddFlag: "add {quoted_flag} to the {arguments} of {target}",
+    do.DropFlag: "take {quoted_flag} out of the {arguments} of {target}",
+    do.MakeStatic: "build {target} with static_library()",
+}
+
+_SETUPTOOLS: Phrases = {
+    do.AddDeviceLink: (
+        "run this, add 'dlink.o' to the extension's extra_objects and 'cudadevrt' to its "
+        "libraries, and build with --force:\n"
+        "  nvcc {arch} -Xcompiler -fPIC -dlink {inputs} -o dlink.o"
+    ),
+    do.AddInput: "add {input} to the extension's extra_link_args",
+}
+
+_DLINK = "pass dlink=True to CUDAExtension, which needs Ninja"
+_TORCH: Phrases = {
+    do.CompileRelocatable: f"add '-rdc=true' to extra_compile_args['nvcc'], and {_DLINK}",
+    do.AddDeviceLink: f"{_DLINK}; or drop -rdc=true if no device code calls across files",
+    do.AddSource: "add '{source}' to the extension's sources",
+}
+
+_VISUAL_STUDIO: Phrases = {
+    do.CompileRelocatable: (
+        "for {step}, set CUDA C/C++ > Common > Generate Relocatable Device Code to Yes"
+    ),
+}
+
+_CARGO: Phrases = {
+    do.CompileRelocatable: 'in build.rs, add .flag("-rdc=true") to the cc::Build of {step}',
+    do.AddSource: 'in build.rs, add .file("{source}") to a cc::Build that has .cuda(true)',
+    do.AddDeviceLink: (
+        "in build.rs, run this and add dlink.o to the library with .object():\n"
+        "  nvcc {arch} -Xcompiler -fPIC -dlink {inputs} -o dlink.o"
+    ),
+    do.AddInput: 'in build.rs, print "cargo:rustc-link-arg={input}"',
+    do.AddFlag: "in build.rs, give {flag} to the cc::Build of {step} with .flag()",
+}
+
+BY_SYSTEM: dict[BuildSystem, Phrases] = {
+    BuildSystem.CMAKE: _CMAKE,
+    BuildSystem.MESON: _MESON,
+    BuildSystem.SETUPTOOLS: _SETUPTOOLS,
+    BuildSystem.TORCH_EXTENSION: _TORCH,
+    BuildSystem.MSBUILD: _VISUAL_STUDIO,
+    BuildSystem.CARGO: _CARGO,
+}

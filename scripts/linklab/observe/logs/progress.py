@@ -1,0 +1,93 @@
+"""Reads what build systems print: who they are, where they work and what they run."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from linklab.model.command import Command
+from linklab.model.log import BuildSystem, FailedStep, FileName, Topic
+from linklab.observe import commands
+from linklab.observe.logs.matching import Hit
+
+_SYSTEMS = {
+    BuildSystem.BAZEL: ("bazel-out", "bazel-bin", "--sandbox_debug", "bazel build"),
+    BuildSystem.CMAKE: (
+        "CMakeFiles",
+        "CMake Error",
+        "cmake_device_link",
+        "Linking CXX",
+        "Linking CUDA",
+        "Building CUDA object",
+    ),
+    BuildSystem.CARGO: ("cargo:", "could not compile `", ".rlib", "rust-lld", ".rcgu.o"),
+    BuildSystem.MESON: ("meson.build", "meson compile", "Meson build", ".p/", "Linking target "),
+    BuildSystem.TORCH_EXTENSION: (
+        "cpp_extension",
+        "TORCH_EXTENSION_NAME",
+        "torch_extensions",
+        "-ltorch",
+        "torch/lib",
+        ".cuda.o",
+    ),
+    BuildSystem.SETUPTOOLS: (
+        "setup.py",
+        "build/temp.",
+        "build_ext",
+        ".cpython-",
+        ".abi3.",
+        "temp.win-amd64",
+    ),
+    BuildSystem.MSBUILD: (".vcxproj", "CUDALINK", "LNK2", "LNK1", "MSB3721", "device-link.obj"),
+}
+_FIND_CUDA = re.compile(r"_generated_[\w.-]{1,200}\.cu\.o")
+
+
+@dataclass
+class BuildProgress:
+    """The build system's side of a log."""
+
+    commands: list[Command] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    failed_steps: list[FailedStep] = field(default_factory=list)
+
+
+def build_system(text: str) -> BuildSystem:
+    """Tell which build system wrote a log."""
+    for system, signs in _SYSTEMS.items():
+        if any(sign in text for sign in signs) or (
+            system is BuildSystem.CMAKE and _FIND_CUDA.search(text)
+        ):
+            return system
+    return BuildSystem.PLAIN
+
+
+def read(lines: Sequence[str], hits: Mapping[int, Hit]) -> BuildProgress:
+    """Collect the commands, following `make` from folder to folder."""
+    build = BuildProgress()
+    entered = [""]
+    continued: list[str] = []
+    for number, line in enumerate(lines):
+        hit = hits.get(number)
+        topic, fields = (hit.topic, hit.fields) if hit else (None, {})
+        if line.endswith(" \\"):
+            continued.append(line[:-1])
+        elif topic is Topic.FOLDER_ENTERED:
+            entered.append(posixpath.normpath(fields.get("found", "")))
+            build.folders.append(entered[-1])
+        elif topic is Topic.FOLDER_LEFT and len(entered) > 1:
+            entered.pop()
+        elif topic is Topic.BUILD_FOLDER:
+            build.folders.append(posixpath.join(entered[-1], fields.get("found", "")))
+        elif topic is Topic.STEP_FAILED:
+            build.failed_steps.append(_failed_step(fields, entered[-1], number))
+        else:
+            build.commands += commands.read("".join(continued) + line, entered[-1], number)
+            continued.clear()
+    return build
+
+
+def _failed_step(fields: Mapping[str, str], folder: str, number: int) -> FailedStep:
+    product, makefile = fields.get("file", ""), fields.get("other_file", "")
+    target = FileName(makefile).cmake_target or FileName(product).cmake_target
+    return FailedStep(product, makefile, int(fields.get("found", 0)), target, folder, number)

@@ -1,1 +1,0 @@
-"""Released names of types that `linklab.diagnosis` returns."""
