@@ -9,7 +9,6 @@ from linklab.causes import advice, guesses
 from linklab.causes.guesses import Guesses
 from linklab.causes.libraries import cause_without
 from linklab.engine.evidence import Evidence
-from linklab.engine.registry import guess
 from linklab.engine.sighting import Sighting
 from linklab.findings import Clue, Finding
 from linklab.model.log import Duplicate, FileName, Message, Notice, Stage
@@ -34,7 +33,6 @@ _BY_LIBRARY = {
 }
 
 
-@guess
 def from_the_table(evidence: Evidence) -> Iterator[Finding]:
     """Judge the symbols of one library together, and the project's own one by one."""
     groups: dict[Guesses, dict[str, list[Message]]] = defaultdict(lambda: defaultdict(list))

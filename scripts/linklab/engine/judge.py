@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from linklab.engine import modelled, registry
+from linklab.engine import guessing, modelled, registry
 from linklab.engine.evidence import Evidence
 from linklab.engine.registry import Rule
 from linklab.findings import Finding, Severity
@@ -20,7 +20,8 @@ def diagnose(evidence: Evidence) -> list[Finding]:
     demangle_all(m.other_symbol for m in messages if isinstance(m, Notice))
     findings: list[Finding] = []
     settled: set[Message] = set()
-    for rule in (modelled.from_log, *registry.log_rules(), *registry.guesses()):
+    rules = (modelled.from_log, *registry.log_rules(), guessing.from_the_table, *registry.guesses())
+    for rule in rules:
         news = [f for f in rule(evidence) if not (f.explains and settled.issuperset(f.explains))]
         settled.update(m for f in news if f.confidence != "possible" for m in f.explains)
         findings += news
