@@ -10,6 +10,7 @@ unexport LAB_CONFIG LOG FILES
 .PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
         bench-cases bench-checks bench-fixes bench-links fetch site docs lint dist clean distclean FORCE
 
+MAINT = PYTHONPATH=$(call quote,$(CURDIR))/scripts$${PYTHONPATH:+:$$PYTHONPATH} $(call quote,$(PYTHON)) -m maint
 N = $(call quote,$*)
 # One path, even with spaces in it, or else a list in which wildcards expand.
 paths = $(if $(shell test -e $(call quote,$1) && echo one),$(call quote,$1),\
@@ -85,9 +86,9 @@ test:
 test-%: FORCE
 	@$(LAB) test $N
 matrix bench:
-	@$(LAB) $@
+	@$(MAINT) $@
 bench-diagnoser bench-cases bench-checks bench-fixes bench-links: bench-%:
-	@tools=$$($(LAB) env) && eval "$$tools" && "$$PYTHON" bench/$*.py
+	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.$*
 
 ##
 ## Maintain
@@ -100,7 +101,7 @@ bench-diagnoser bench-cases bench-checks bench-fixes bench-links: bench-%:
 fetch:
 	@$(LAB) offline
 site docs:
-	@$(LAB) $@
+	@$(MAINT) $@
 lint:
 	@PYTHON=$(call quote,$(PYTHON)) scripts/lint
 dist:

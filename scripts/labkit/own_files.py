@@ -40,3 +40,7 @@ def own_files(root: Path = ROOT) -> set[Path]:
         found = [str(path.relative_to(root)) for path in paths]
         names = _FILES.split() + [name for name in found if not _HIDDEN_OR_BUILT.search(name)]
     return {root / name for name in names if (root / name).is_file() or (root / name).is_symlink()}
+
+
+def print_manifest() -> None:
+    print(*sorted(str(path.relative_to(ROOT)) for path in own_files()), sep="\n")

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 import pytest
 from toolchains import toolchain
 
-from labkit.bench.page import DOCS, publish
-from labkit.bench.plan import make_plan
-from labkit.bench.results import Results
-from labkit.bench.runs import time_kernels
 from labkit.failures import Mismatch
+from maint.bench.cost.page import DOCS, publish
+from maint.bench.cost.plan import make_plan
+from maint.bench.cost.results import Results
+from maint.bench.cost.runs import time_kernels
 
 
 def test_a_toolkit_without_lto_costs_only_its_own_figures():

@@ -6,10 +6,10 @@ import pytest
 
 from labkit.cases.build import VARIANTS, variant_files
 from labkit.cases.expectation import STEPS, read_expectation
-from labkit.cases.pages import error_index
 from labkit.folders import ROOT
 from labkit.markdown import blocks, generated, sections
 from linklab.catalogue import cases
+from maint.pages import error_index
 
 HEADINGS = (
     "The error|The fix|In CMake|The layout|Why it fails|See it yourself|Look-alikes|Go further"

@@ -2,9 +2,9 @@
 
 from labkit.folders import ROOT
 from labkit.markdown import generated
-from labkit.matrix import cell as cells
-from labkit.matrix.cell import CellOutcome, recorded_outcomes, update_record
-from labkit.matrix.table import render_table
+from maint.matrix import cell as cells
+from maint.matrix.cell import CellOutcome, recorded_outcomes, update_record
+from maint.matrix.table import render_table
 
 
 def test_no_cell_is_out_of_date_or_unexplained():

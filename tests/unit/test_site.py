@@ -17,8 +17,8 @@ from labkit.environment import switched_on, which
 from labkit.failures import CannotFetch
 from labkit.folders import ROOT, TOOLCHAIN
 from labkit.markdown import blocks, first_paragraph
-from labkit.site.book import build_site
 from linklab.catalogue import cases
+from maint.site.book import build_site
 
 MISSING_DLINK = samples.undefined(samples.REGISTER)
 PHONE = {"width": 360, "height": 740}

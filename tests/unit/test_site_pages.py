@@ -6,8 +6,8 @@ import pytest
 from projects import write
 
 from labkit.failures import LabError
-from labkit.site.diagrams import read_flowchart
-from labkit.site.manuscript import Manuscript
+from maint.site.diagrams import read_flowchart
+from maint.site.manuscript import Manuscript
 
 
 @pytest.fixture

@@ -8,12 +8,13 @@ from pathlib import Path
 from labkit.cases import verdict
 from labkit.cases.build import VARIANTS, Build, build_variant
 from labkit.cases.cmake_project import build_advice
-from labkit.cases.expectation import Expectation, read_expectation
+from labkit.cases.expectation import Expectation, expectation_here, read_expectation
 from labkit.cases.transcript import applicable, check_quote, check_transcript
 from labkit.failures import Mismatch
 from labkit.folders import TEST_BUILD
 from labkit.markdown import blocks, generated, sections
 from labkit.toolchain.choice import Toolchain
+from labkit.toolchain.config import current_toolchain
 from linklab.catalogue import Case
 
 
@@ -77,7 +78,7 @@ class CaseChecks:
         check_transcript(console, self.toolchain, TEST_BUILD)
 
     def graphs(self) -> None:
-        from labkit.cases.pages import graphs_of
+        from labkit.cases.diagnosing import graphs_of
 
         drawn = graphs_of(self.built("broken"), self.built("fixed"))
         if generated(self.case.lesson, "graphs") != drawn:
@@ -110,3 +111,13 @@ class CaseChecks:
         quotes = blocks(sections(self.case.lesson)["The error"], "text")
         for quote in applicable(quotes, self.toolchain, tags):
             check_quote(quote.text, output, "the broken variant")
+
+
+def verify(case: Case, check: str, *programs: str) -> None:
+    toolchain = current_toolchain()
+    checks = CaseChecks(case, toolchain, expectation_here(case, toolchain))
+    getattr(checks, check)(*map(Path, programs))
+
+
+def print_step(case: Case) -> None:
+    print(expectation_here(case, current_toolchain()).step)

@@ -30,5 +30,10 @@ def check_diagnosis(
         raise Mismatch(f"the fixed variant is diagnosed as {causes}")
 
 
-def draw_build(build: Build) -> str:
-    return link_graph([build.products], build.log, build.log_directory)
+def graphs_of(broken: Build, fixed: Build) -> str:
+    """The diagrams of a lesson, as Markdown."""
+    parts = []
+    for title, build in [("Broken", broken), ("Fixed", fixed)]:
+        graph = link_graph([build.products], build.log, build.log_directory)
+        parts.append(f"\n{title}:\n\n```mermaid\n{graph.rstrip()}\n```\n")
+    return "".join(parts) + "\n"

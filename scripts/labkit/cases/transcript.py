@@ -9,9 +9,9 @@ from labkit.cases.expectation import holds
 from labkit.environment import capture
 from labkit.failures import Mismatch
 from labkit.folders import ROOT
-from labkit.markdown import Block
+from labkit.markdown import Block, blocks
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import shell_variables
+from labkit.toolchain.config import current_toolchain, shell_variables
 
 
 def applicable(found: Iterable[Block], toolchain: Toolchain, tags: set[str]) -> list[Block]:
@@ -58,3 +58,10 @@ def check_transcript(console: list[Block], toolchain: Toolchain, build: Path) ->
         check_quote(quote, printed, f"`{command}`")
         if status != "0" and not re.search(r"(?i)error|fatal|undefined|multiple|WRONG|^0$", quote):
             raise Mismatch(f"`{command}` exits with {status}:\n{printed}")
+
+
+def check_page(page: str, scratch: str, *tags: str) -> None:
+    """Runs a page's console blocks: the untagged ones, and those with one of the tags."""
+    toolchain = current_toolchain()
+    console = blocks(Path(page).read_text(encoding="utf-8"), "console")
+    check_transcript(applicable(console, toolchain, {"", *tags}), toolchain, Path(scratch))

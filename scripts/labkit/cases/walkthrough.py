@@ -15,13 +15,14 @@ from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import blocks, first_paragraph, sections
 from labkit.terminal import WIDTH, describe, heading, say
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump
+from labkit.toolchain.config import current_toolchain, offer_cuobjdump
 from labkit.toolchain.tools import cuobjdump_at_hand
 from linklab.catalogue import Case
 from linklab.output.report import render_finding
 
 
-def walk_through(case: Case, toolchain: Toolchain) -> None:
+def walk_through(case: Case) -> None:
+    toolchain = current_toolchain()
     say(f"Case {case.number}: {case.title}", colour="bold")
     say(describe(toolchain), colour="dim")
     print()

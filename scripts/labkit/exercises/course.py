@@ -1,7 +1,6 @@
 """`make try-N`, `check-N`, `hint-N`, `reset-N` and `next`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +14,7 @@ from labkit.failures import LabError, NoGpu, Unavailable
 from labkit.folders import locked
 from labkit.terminal import describe, say
 from labkit.toolchain.choice import Toolchain
+from labkit.toolchain.config import current_toolchain
 from linklab.catalogue import Case
 from linklab.text import printable
 
@@ -57,7 +57,7 @@ def upcoming() -> Case | None:
     return next((case for case in course_order() if Attempt(case).state() not in done), None)
 
 
-def next_exercise() -> Case | None:
+def next_exercise() -> None:
     if unverified := [str(c.number) for c in course_order() if Attempt(c).state() == "unverified"]:
         say(f"Passed over, as not verified here: {', '.join(unverified)}.", colour="yellow")
         print()
@@ -65,13 +65,12 @@ def next_exercise() -> Case | None:
         start_exercise(case)
     else:
         say("No other exercise is left." if unverified else "You have solved every exercise.")
-    return case
 
 
-def check_exercise(case: Case, choose_toolchain: Callable[[], Toolchain]) -> int:
+def check_exercise(case: Case) -> int:
     attempt = _started(case)
     attempt.progress()  # A damaged record is reported before the build, not after it.
-    toolchain = choose_toolchain()
+    toolchain = current_toolchain()
     with locked(workshop_folder(case), waiting=f"checking exercise {case.number}"):
         workshop = _open_workshop(attempt, toolchain)
         say(f"Exercise {case.number}: {describe(toolchain)}", colour="bold")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from labkit.exercises.judge import Judgement
@@ -12,6 +12,7 @@ from labkit.failures import LabError, NoGpu
 from labkit.folders import locked
 from labkit.terminal import describe, say
 from labkit.toolchain.choice import Toolchain
+from labkit.toolchain.config import current_toolchain
 from linklab.catalogue import Case
 from linklab.text import printable
 
@@ -20,8 +21,8 @@ _NOT_CHECKED = "not checked"
 _DEEPEST = 3
 
 
-def grade_hand_ins(folder: Path, choose_toolchain: Callable[[], Toolchain]) -> None:
-    folder = Path(os.path.expanduser(folder))
+def grade_hand_ins(hand_ins: str) -> None:
+    folder = Path(os.path.expanduser(hand_ins))
     if not folder.is_dir():
         raise LabError(f"HANDINS={folder} is not a folder")
     order = {case.directory.name: case for case in course_order()}
@@ -33,7 +34,7 @@ def grade_hand_ins(folder: Path, choose_toolchain: Callable[[], Toolchain]) -> N
     if not columns:
         raise LabError(f"{folder} holds no attempt, such as NAME/work/{next(iter(order))}/")
 
-    toolchain = choose_toolchain()
+    toolchain = current_toolchain()
     rows, notes = [["hand-in", *(str(case.number) for case in columns), "solved"]], []
     for name, attempts in found.items():
         print(f"Checking {name}", file=sys.stderr, flush=True)

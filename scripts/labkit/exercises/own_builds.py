@@ -5,13 +5,13 @@ from labkit.cases.checks import CaseChecks
 from labkit.exercises.workshop import Workshop
 from labkit.failures import CannotFetch
 from labkit.folders import locked
-from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump
+from labkit.toolchain.config import current_toolchain, offer_cuobjdump
 from linklab.catalogue import Case
 
 
-def judge_own_builds(case: Case, variant: str, toolchain: Toolchain) -> None:
+def judge_own_builds(case: Case, variant: str) -> None:
     """Prints a line with the variant's verdict, and after `fixed`, one for each other fix."""
+    toolchain = current_toolchain()
     if reason := offer_cuobjdump(toolchain):
         raise CannotFetch(reason)
     workshop = Workshop(case, toolchain)

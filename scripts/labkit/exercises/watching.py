@@ -1,48 +1,47 @@
 """`make watch`: checks an attempt each time one of its files is saved."""
 
-import functools
 import os
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from labkit.exercises.attempt import Attempt
-from labkit.exercises.course import check_exercise, next_exercise, start_exercise
+from labkit.exercises.course import check_exercise, next_exercise, start_exercise, upcoming
 from labkit.failures import LabError
 from labkit.terminal import WIDTH, say
-from labkit.toolchain.choice import Toolchain
 from linklab.catalogue import Case, cases
 
 _POLL_SECONDS = 0.2
 Snapshot = dict[str, tuple[int, int]]
 
 
-def watch_attempts(first: Case | None, choose_toolchain: Callable[[], Toolchain]) -> None:
+def watch_attempts(first: Case | None = None) -> None:
     """Starts with `first`, or else the next exercise, and then follows whichever is saved."""
     folders = {case: Attempt(case).folder for case in cases()}
-    toolchain = functools.cache(choose_toolchain)
     if first:
         start_exercise(first)
-    due = first or next_exercise()
+    else:
+        next_exercise()
+    due = first or upcoming()
     seen = {case: _snapshot(folder) for case, folder in folders.items()}
     with suppress(KeyboardInterrupt):
         while True:
             if due:
                 print(f"\n{'-' * WIDTH}")
-                if _check(due, toolchain) == 0 and not first:
+                if _check(due) == 0 and not first:
                     print()
-                    if started := next_exercise():
+                    next_exercise()
+                    if started := upcoming():
                         seen[started] = _snapshot(folders[started])
             print()
             say("Watching your attempts. Save a file to check it, or press Ctrl-C to stop.")
             due = _wait_for_a_save(folders, seen)
 
 
-def _check(case: Case, toolchain: Callable[[], Toolchain]) -> int:
+def _check(case: Case) -> int:
     try:
-        return check_exercise(case, toolchain)
+        return check_exercise(case)
     except (LabError, OSError) as error:
         print(f"error: {error}", file=sys.stderr, flush=True)
         return 2

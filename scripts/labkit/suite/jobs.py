@@ -16,7 +16,7 @@ from labkit.suite.tally import TestResult, read_junit, read_tap, show_results, s
 from labkit.terminal import describe
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump, shell_variables
+from labkit.toolchain.config import current_toolchain, offer_cuobjdump, shell_variables
 from labkit.toolchain.needs import require
 from linklab.catalogue import Case, cases
 
@@ -32,7 +32,8 @@ class Job:
     case: Case | None = None
 
 
-def run_suite(toolchain: Toolchain, only: Case | None = None) -> int:
+def run_suite(only: Case | None = None) -> int:
+    toolchain = current_toolchain()
     chosen = [only] if only else cases()
     shared = sorted(TESTS.glob("case/*.bats"))
     jobs = [Job(c.directory.name, [c.directory / "test.bats", *shared], c) for c in chosen]

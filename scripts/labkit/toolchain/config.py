@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from functools import cache
 
 from labkit.failures import CannotFetch
 from labkit.folders import CONFIGS, ROOT, TOOLCHAIN, write_atomically
@@ -10,6 +11,7 @@ from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain, choose_toolchain
 
 
+@cache
 def current_toolchain() -> Toolchain:
     """The toolchain that an outer command already chose (LAB_CONFIG), else a fresh choice."""
     if chosen := os.environ.get("LAB_CONFIG"):

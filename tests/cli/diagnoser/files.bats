@@ -222,5 +222,5 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
 }
 
 @test "the model agrees with the real linkers on seeded random links" {
-  "$PYTHON" "$ROOT/bench/links.py" --links 40 --seed 8 --sources 6 --at-least 95
+  PYTHONPATH=$ROOT/scripts "$PYTHON" -m maint.bench.links --links 40 --seed 8 --sources 6 --at-least 95
 }

@@ -16,7 +16,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parents[1] / "scripts"
+SCRIPTS = Path(__file__).resolve().parents[2]
 LINKLAB = [sys.executable, "-m", "linklab"]
 LOG_RATIO, LOG_MEMORY_MB, OBJECTS_RATIO, LIBRARIES_MB, RUN_SECONDS = 5, 200, 1, 400, 0.5
 # Doubling the input may multiply the time by this much and still count as linear.

@@ -1,6 +1,6 @@
 """Compares the model of a link with the real linkers, on seeded random links.
 
-    python3 bench/links.py [--links 1000] [--seed 1] [--sources 24] [--at-least 99]
+    python3 -m maint.bench.links [--links 1000] [--seed 1] [--sources 24] [--at-least 99]
 
 It needs nvcc, g++ and cuobjdump, and tries whichever of GNU ld, gold and lld are installed. It
 compiles one pool of objects, and makes each link's archives from that. The model gets what the
@@ -25,16 +25,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
-
-from linklab.logs import commands  # noqa: E402
-
-from linklab.binaries.build_files import BuildFiles  # noqa: E402
-from linklab.link import assembly  # noqa: E402
-from linklab.link.chain import LinkChain  # noqa: E402
-from linklab.model.link import Flaw  # noqa: E402
-from linklab.model.log import Log, Stage  # noqa: E402
-from linklab.symbols import WRAPPER, is_device_runtime  # noqa: E402
+from linklab.binaries.build_files import BuildFiles
+from linklab.link import assembly
+from linklab.link.chain import LinkChain
+from linklab.model.link import Flaw
+from linklab.model.log import Log, Stage
+from linklab.observe import commands
+from linklab.symbols import WRAPPER, is_device_runtime
 
 ARCH = "-arch=sm_80"
 OTHER_ARCH = "-gencode=arch=compute_90,code=sm_90"

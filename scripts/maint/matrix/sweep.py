@@ -8,14 +8,14 @@ from itertools import groupby
 from labkit.environment import cores, setting, switched_on
 from labkit.folders import ROOT, locked, write_atomically
 from labkit.markdown import with_generated
-from labkit.matrix.cell import MATRIX, Cell, CellOutcome, all_cells, update_record
-from labkit.matrix.table import render_table
-from labkit.matrix.trial import build_cells, can_run, keep_runtime, run_cell
 from labkit.toolchain.choice import DEFAULT_ARCH, Platform, choose_toolchain
 from labkit.toolchain.config import publish
 from labkit.toolchain.gpu import Gpu, detect_gpu
 from labkit.toolchain.packages import TOOLKITS
 from labkit.toolchain.tools import LINKERS
+from maint.matrix.cell import MATRIX, Cell, CellOutcome, all_cells, update_record
+from maint.matrix.table import render_table
+from maint.matrix.trial import build_cells, can_run, keep_runtime, run_cell
 
 PAGE = ROOT / "docs" / "matrix.md"
 _KNOWN_TO_ALL = ("sm_75", "sm_80", "sm_86", "sm_87", "sm_89", "sm_90")

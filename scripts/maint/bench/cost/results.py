@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from labkit.bench.subjects import WHOLE, Ceiling, Kernel, Way
+from maint.bench.cost.subjects import WHOLE, Ceiling, Kernel, Way
 
 
 @dataclass(frozen=True)

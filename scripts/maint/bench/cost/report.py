@@ -5,26 +5,28 @@ import re
 import shutil
 from pathlib import Path
 
-from labkit.bench import page
-from labkit.bench.builds import BenchCopy, measure_builds
-from labkit.bench.plan import Plan, make_plan
-from labkit.bench.results import Results
-from labkit.bench.runs import time_kernels, time_startups
-from labkit.bench.subjects import LINKS
-from labkit.bench.tables import tables
 from labkit.environment import switched_on
 from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked, write_atomically
 from labkit.terminal import describe, heading, say
 from labkit.toolchain.choice import Toolchain
+from labkit.toolchain.config import current_toolchain
+from maint.bench.cost import page
+from maint.bench.cost.builds import BenchCopy, measure_builds
+from maint.bench.cost.plan import Plan, make_plan
+from maint.bench.cost.results import Results
+from maint.bench.cost.runs import time_kernels, time_startups
+from maint.bench.cost.subjects import LINKS
+from maint.bench.cost.tables import tables
 
 BUILD_REPEATS = 3
 STARTUP_REPEATS = 5
 
 
-def run_bench(toolchain: Toolchain, record: bool) -> None:
+def run_bench() -> None:
     """With QUICK=1, every step is taken once and the kernels are small."""
-    quick = switched_on("QUICK")
+    toolchain = current_toolchain()
+    quick, record = switched_on("QUICK"), switched_on("RECORD")
     plan = make_plan(toolchain)
     if record:
         _check_recordable(plan, quick)

@@ -3,12 +3,12 @@
 import textwrap
 from pathlib import Path
 
-from labkit.bench.chart import draw
-from labkit.bench.results import Results
-from labkit.bench.tables import tables
 from labkit.failures import LabError
 from labkit.folders import ROOT, write_atomically
 from labkit.markdown import generated, with_generated
+from maint.bench.cost.chart import draw
+from maint.bench.cost.results import Results
+from maint.bench.cost.tables import tables
 
 DOCS = ROOT / "docs"
 

@@ -12,10 +12,10 @@ from labkit.environment import capture
 from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import sections
-from labkit.site.front_page import OTHER_CAUSES, other_causes, script
-from labkit.site.manuscript import LISTINGS, Manuscript, Page
 from labkit.toolchain import tools
 from linklab.catalogue import Case, cases
+from maint.site.front_page import OTHER_CAUSES, other_causes, script
+from maint.site.manuscript import LISTINGS, Manuscript, Page
 
 _ASSETS = Path(__file__).with_name("assets")
 

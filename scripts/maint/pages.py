@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from labkit.cases.build import VARIANTS, Build, build_variant
-from labkit.cases.diagnosing import draw_build
+from labkit.cases.build import VARIANTS, build_variant
+from labkit.cases.diagnosing import graphs_of
 from labkit.cases.expectation import STEPS, expectation_here, read_expectation
 from labkit.folders import BUILD, ROOT, locked, write_atomically
 from labkit.markdown import generated, with_generated
-from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump
+from labkit.toolchain.config import current_toolchain, offer_cuobjdump
 from labkit.toolchain.needs import require
 from linklab.catalogue import cases
 
@@ -26,14 +25,8 @@ def error_index() -> str:
     return "".join(f"{row}\n" for row in rows)
 
 
-def graphs_of(broken: Build, fixed: Build) -> str:
-    return "".join(
-        f"\n{title}:\n\n```mermaid\n{draw_build(build).rstrip()}\n```\n\n"
-        for title, build in [("Broken", broken), ("Fixed", fixed)]
-    ).replace("\n\n\n", "\n\n")
-
-
-def update_pages(toolchain: Toolchain) -> None:
+def update_pages() -> None:
+    toolchain = current_toolchain()
     require("cuobjdump", toolchain)
     offer_cuobjdump(toolchain)
     _update(ROOT / "README.md", "index", error_index())

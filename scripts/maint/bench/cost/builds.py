@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from labkit.bench.results import BuildCost, Summary
-from labkit.bench.subjects import KERNELS, Way
 from labkit.cases.build import copy_sources, run_make
 from labkit.environment import capture, cores
 from labkit.failures import Mismatch
 from labkit.folders import ROOT
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.tools import cuobjdump
+from maint.bench.cost.results import BuildCost, Summary
+from maint.bench.cost.subjects import KERNELS, Way
 
 SOURCES = ROOT / "bench" / "cost"
 EDITED = "functions.cu"

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from labkit.bench.results import StartupTime, Summary, Timing
-from labkit.bench.subjects import CACHES
 from labkit.environment import capture
 from labkit.failures import Mismatch
+from maint.bench.cost.results import StartupTime, Summary, Timing
+from maint.bench.cost.subjects import CACHES
 
 
 def time_kernels(programs: Sequence[Path], size: str) -> dict[str, dict[str, Timing]]:

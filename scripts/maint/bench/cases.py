@@ -3,18 +3,14 @@
 import resource
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scripts"))
-
-from labkit.cases.build import VARIANTS, Build  # noqa: E402
-from labkit.environment import capture  # noqa: E402
-from labkit.folders import BUILD, ROOT  # noqa: E402
-from linklab.catalogue import Case, cases  # noqa: E402
+from labkit.cases.build import VARIANTS, Build
+from labkit.environment import capture
+from labkit.folders import BUILD, ROOT
+from linklab.catalogue import Case, cases
 
 ROUNDS = 5
 

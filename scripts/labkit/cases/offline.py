@@ -4,18 +4,23 @@ import shutil
 import sys
 from pathlib import Path
 
+from labkit.cases.expectation import read_expectation
 from labkit.failures import CannotFetch, Unavailable
 from labkit.folders import TOOLCHAIN
-from labkit.toolchain.choice import Toolchain, choose_toolchain
+from labkit.toolchain.choice import choose_toolchain
+from labkit.toolchain.config import current_toolchain
 from labkit.toolchain.fetch import fetch
 from labkit.toolchain.fit import DEFAULT_CUDA, best_toolkit
 from labkit.toolchain.needs import require
+from linklab.catalogue import cases
 
 # The machines that get the folder may lack these, whatever this one has.
 _ALWAYS = ("gcc", "cmake", "bats", "pytest", "cuobjdump-12", "cuobjdump-13")
 
 
-def fetch_for_class(chosen: Toolchain, needs: set[str]) -> None:
+def fetch_for_class() -> None:
+    chosen = current_toolchain()
+    needs = {need for case in cases() for need in read_expectation(case, chosen.platform).needs}
     for name in _ALWAYS:
         fetch(name)
     # A whole toolkit, for a machine with no nvcc or with one that cannot do LTO.

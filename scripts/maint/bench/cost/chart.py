@@ -2,8 +2,8 @@
 
 import math
 
-from labkit.bench.results import Results
-from labkit.bench.subjects import KERNELS, LTO, RDC, WAYS, WHOLE
+from maint.bench.cost.results import Results
+from maint.bench.cost.subjects import KERNELS, LTO, RDC, WAYS, WHOLE
 
 _TITLE = "Kernel time over whole-program (shorter is faster)"
 _COLOURS = {WHOLE: "#8c959f", RDC: "#d55e00", LTO: "#0072b2"}

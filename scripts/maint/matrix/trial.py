@@ -10,10 +10,10 @@ from labkit.cases.build import VARIANTS, Build, build_variant, run_make
 from labkit.cases.expectation import expectation_here
 from labkit.failures import CannotFetch, Mismatch, Unavailable
 from labkit.folders import TOOLCHAIN
-from labkit.matrix.cell import MATRIX, Cell, CellOutcome
 from labkit.toolchain.choice import Platform, Toolchain
 from labkit.toolchain.fit import driver_runs, driver_version
 from labkit.toolchain.gpu import Gpu
+from maint.matrix.cell import MATRIX, Cell, CellOutcome
 
 
 def build_cells(cells: list[Cell], toolchains: dict[Platform, Toolchain]) -> None:

@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 from labkit.failures import LabError
 from labkit.markdown import first_paragraph, sections
 from labkit.own_files import NOT_OWN, own_files
-from labkit.site.diagrams import FONT_SIZE, draw, read_flowchart
+from maint.site.diagrams import FONT_SIZE, draw, read_flowchart
 
 LISTINGS = Path("files")
 _IMAGES = (".svg", ".png")

@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[3]
 CASE = "08-missing-rdc"
 ROUNDS = 5
 EDITS = {"one source": "main.cu", "a header of both sources": "colour.cuh"}

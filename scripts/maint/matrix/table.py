@@ -4,10 +4,10 @@ import textwrap
 from collections import defaultdict
 from itertools import groupby
 
-from labkit.matrix.cell import Cell, CellOutcome
 from labkit.toolchain.choice import Platform
 from labkit.toolchain.packages import TOOLKITS
 from linklab.catalogue import Case
+from maint.matrix.cell import Cell, CellOutcome
 
 _LINKER_NAMES = {"bfd": "GNU ld", "gold": "gold", "lld": "lld"}
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from labkit.bench.subjects import LTO, WAYS, Way
 from labkit.failures import Unavailable
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.needs import require
+from maint.bench.cost.subjects import LTO, WAYS, Way
 
 
 @dataclass(frozen=True)

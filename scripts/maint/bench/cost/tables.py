@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from labkit.bench.results import Results, Summary
-from labkit.bench.subjects import CACHES, KERNELS, LINKS, WAYS, WHOLE
+from maint.bench.cost.results import Results, Summary
+from maint.bench.cost.subjects import CACHES, KERNELS, LINKS, WAYS, WHOLE
 
 
 @dataclass(frozen=True)

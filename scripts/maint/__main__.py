@@ -1,0 +1,15 @@
+"""`python3 -m maint COMMAND`: what the Makefile's targets of these names call."""
+
+import sys
+
+from labkit.cli import main
+
+COMMANDS = {
+    "bench": "maint.bench.cost.report:run_bench",
+    "docs": "maint.pages:update_pages",
+    "matrix": "maint.matrix.sweep:run_matrix",
+    "site": "maint.site.book:build_site",
+}
+
+if __name__ == "__main__":
+    sys.exit(main(COMMANDS))

@@ -1,0 +1,1 @@
+"""The benchmarks. Each `make bench-NAME` runs the module of that name."""
