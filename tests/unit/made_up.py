@@ -4,6 +4,7 @@ The facts have the shape that tests/cli/diagnoser/files.bats checks on real obje
 disk holds only the names of its symbols, which is all that the search for a definition reads.
 """
 
+import json
 from dataclasses import replace
 
 from linklab import diagnosis
@@ -103,6 +104,11 @@ class MadeUpBuild:
     def source(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text)
+
+    def record(self, *lines):
+        """Commands that the build has written down, and that need not have run."""
+        entries = [{"directory": str(self.folder), "command": line} for line in lines]
+        self.source("compile_commands.json", json.dumps(entries))
 
     def remove(self, *names):
         for name in names:

@@ -2,12 +2,13 @@
 
 import random
 import shlex
+from dataclasses import replace
 
 import pytest
 
-from linklab.model.command import Action, Driver, Operand
+from linklab.model.command import Action, Driver, Operand, Origin
 from linklab.model.log import BuildSystem, FailedStep
-from linklab.observe import commands
+from linklab.observe import commands, nvcc
 from linklab.observe.logs.parse import read_log
 
 
@@ -29,6 +30,9 @@ def one(line):
         ("-arch=sm_80 -dlto", "lto_80 compute_80"),
         ("-gencode arch=compute_80,code=lto_80", "lto_80"),
         ("-arch=native", ""),
+        ("-arch=all-major -gencode arch=compute_86,code=sm_86", ""),
+        ("-arch=sm_80 --gpu-architecture sm_90", "sm_90 compute_90"),
+        ("-arch=sm_80 -gencode arch=compute_90,code=sm_90", "sm_80 compute_80 sm_90"),
     ],
 )
 def test_the_images_of_a_compile(flags, images):
@@ -41,6 +45,14 @@ def test_the_images_of_a_compile(flags, images):
         ("nvcc --device-w a.cu", {"action": Action.COMPILE, "relocatable": False}),
         ("nvcc -dc a.cu -odir out", {"output": "out/a.o", "relocatable": True}),
         ("nvcc --relocatable-device-code true -c a.cu", {"relocatable": True}),
+        ("nvcc -rdc=true -rdc=false -c a.cu", {"relocatable": False}),
+        ("nvcc a.o -cudart=none --cudart shared", {"flags": {"-cudart=shared"}}),
+        ("nvcc a.o -La,b -lc,d", {"device_folders": ("a", "b"), "inputs": ("a.o", "-lc", "-ld")}),
+        ("g++ a.o -La,b", {"library_folders": ("a,b",)}),
+        (
+            "nvcc a.o -La -Xlinker -Lb -Xnvlink -Lc",
+            {"library_folders": ("b", "a"), "device_folders": ("c", "a")},
+        ),
         ("nvcc -x cu -dc a.inl", {"inputs": ("a.inl",), "as_cuda": True}),
         ("nvcc -dc a.cpp", {"as_cuda": False}),
         ("/k/bin/nvcc_wrapper -c a.cpp", {"as_cuda": True, "by_nvcc": True}),
@@ -136,6 +148,63 @@ def test_options_do_not_disturb_the_inputs():
         inputs = [chance.choice(("{}.o", "{}.a", "-lz{}")).format(name) for name in "abcd"]
         words = [word for file in inputs for word in (chance.choice(noise), file)]
         assert one(f"g++ {' '.join(words)} -o run").inputs == tuple(inputs)
+
+
+def test_a_mangled_line_is_read_without_an_exception_and_its_words_give_it_again():
+    chance = random.Random(15)
+    lines = (
+        "nvcc -arch=sm_90a -dlto -x cu -dc a.cu b.inl -odir out -Xcompiler -fPIC,-O2",
+        "nvcc -gencode arch=compute_80,code=[sm_80] -dlink a.o -La,b -lc -Xnvlink -Ld -o e.o",
+        "cd a && g++ @b -Wl,--push-state,-Bstatic -l:c.a -Wl,--pop-state -Xlinker -h d e.o",
+        "ar rcs liba.a a.o 'b c.o'",
+    )
+    pieces = [*" ,=-'\"\\;$", "", *" ".join(lines).split()]
+    read = 0
+    for _ in range(2000):
+        line = chance.choice(lines)
+        for _ in range(chance.randint(1, 4)):
+            start = chance.randrange(len(line) + 1)
+            line = line[:start] + chance.choice(pieces) + line[start + chance.randrange(8) :]
+        for command in commands.read(line, "top"):
+            assert command in commands.from_words(command.words, command.folder), line
+            read += 1
+    assert read > 1000
+
+
+class TestWhatTheEnvironmentAdds:
+    @pytest.fixture
+    def environment(self, tmp_path):
+        """Its nvcc writes down each call, and answers as the real one does for all-major."""
+        answer = "#$ fatbinary --image3=kind=elf,sm=75,file=a --image3=kind=ptx,sm=120,file=b"
+        (tmp_path / "other").mkdir()
+        for tool in (tmp_path / "nvcc", tmp_path / "other/nvcc"):
+            tool.write_text(f"#!/bin/sh\necho \"$@\" >> {tmp_path}/calls\necho '{answer}' >&2\n")
+            tool.chmod(0o755)
+        return {"PATH": str(tmp_path)}
+
+    def test_flags_come_before_and_after_the_commands_own(self):
+        given = replace(one("nvcc -arch=sm_80 -c a.cu"), origin=Origin("a.o"))
+        added = {"NVCC_PREPEND_FLAGS": "-rdc=true -arch=sm_75", "NVCC_APPEND_FLAGS": "-arch=sm_90"}
+        found, host = nvcc.settled([given, one("g++ -c b.cpp")], added)
+        assert (found.architectures, found.relocatable) == (("sm_90", "compute_90"), True)
+        assert (found.words, found.origin) == (given.words, given.origin)
+        assert host == one("g++ -c b.cpp")
+
+    def test_library_path_reaches_both_linkers(self):
+        (found,) = nvcc.settled([one("nvcc -arch=sm_90 a.o -La")], {"LIBRARY_PATH": "/b:/c"})
+        assert found.library_folders == found.device_folders == ("a", "/b", "/c")
+
+    def test_nvcc_is_asked_once_for_each_set_of_flags(self, environment, tmp_path):
+        lines = "nvcc -arch=all -O3 -dc a.cu b.cu; nvcc -arch=all a.o; nvcc a.o; nvcc -ccbin x b.o"
+        found = nvcc.settled(commands.read(lines, ""), environment)
+        assert {command.architectures for command in found} == {("sm_75", "compute_120")}
+        calls = (tmp_path / "calls").read_text().splitlines()
+        assert calls == ["--dryrun -arch=all -dc probe.cu", "--dryrun -dc probe.cu"]
+
+    def test_a_program_that_a_command_names_is_not_run(self, environment, tmp_path):
+        (found,) = nvcc.settled([one(f"{tmp_path}/other/nvcc a.o -o app")], environment)
+        assert found.architectures == ()
+        assert not (tmp_path / "calls").exists()
 
 
 @pytest.mark.parametrize(

@@ -48,11 +48,7 @@ class TestAnArchiveThatWouldServe:
         assert verdict.startswith("missing-device-library likely")
 
     def test_the_host_link_that_has_not_run_gets_it_too(self, build):
-        build.source(
-            "Makefile",
-            "app: link.o\n\tg++ step.o link.o -lcudart -o app\n"
-            f"link.o:\n\t{NVCC} -dlink step.o -o $@\n",
-        )
+        build.record(f"{NVCC} -dlink step.o -o link.o", "g++ step.o link.o -lcudart -o app")
         assert build.verdicts(NO_DRAG, "make: *** [Makefile:4: link.o] Error 255") == [
             "missing-device-library certain | AddInput link.o libair.a | AddInput app libair.a"
         ]
@@ -86,6 +82,45 @@ class TestAnArchiveThatWouldServe:
         assert "certain" not in {finding.confidence for finding in found}
 
 
+@pytest.mark.usefixtures("air")
+class TestArchitecturesThatNoFlagStates:
+    def test_a_link_that_has_not_run_is_not_blamed_for_a_default(self, build):
+        build.record("nvcc step.o libair.a -o app")
+        assert build.inspected() == []
+
+    def test_a_stated_one_may_yet_be_overridden_by_the_environment(self, build):
+        build.record("nvcc -arch=sm_80 step.o libair.a -o app")
+        assert build.inspected() == ["arch-mismatch likely | SetArchitectures app sm_90"]
+
+    def test_another_fault_is_still_found(self, build):
+        assert build.verdicts("nvcc step.o -o app", NO_DRAG) == [
+            "missing-device-library certain | AddInput app libair.a"
+        ]
+
+    @pytest.mark.parametrize("flag", ["", "-arch=all-major", "-arch=native"])
+    def test_the_message_says_which_they_were(self, build, flag):
+        warning = "nvlink warning : SM Arch ('sm_75') not found in 'step.o'"
+        assert build.verdicts(f"nvcc {flag} step.o libair.a -o app", warning) == [
+            "arch-mismatch certain | SetArchitectures app sm_90"
+        ]
+
+    def test_one_that_is_only_inferred_is_not_certain(self, build):
+        old = build.cuda("step.o", calls=[DRAG], kernels=[STEP], arch="sm_75")
+        build.change("step.o", images=(*old.images, Image(Form.PTX, "sm_75")))
+        assert build.verdicts("nvcc step.o libair.a -o app", NO_DRAG) == [
+            "arch-mismatch likely | SetArchitectures app sm_90"
+        ]
+
+
+@pytest.mark.parametrize("folder", ["-Xlinker -Lsdk", "-Xcompiler -Lsdk"])
+def test_nvlink_does_not_search_the_host_linkers_folders(build, folder):
+    build.cuda("sdk/air.o", [DRAG])
+    build.archive("sdk/libair.a", "sdk/air.o")
+    assert build.verdicts(f"{NVCC} step.o {folder} -lair -o app", NO_DRAG) == [
+        "missing-device-library certain | DropInput app -lair | AddInput app sdk/libair.a"
+    ]
+
+
 def test_a_definition_is_sought_in_the_library_folders(tmp_path, monkeypatch):
     build = MadeUpBuild(tmp_path.resolve(), monkeypatch)
     build.cuda("app/step.o", calls=[DRAG], kernels=[STEP])
@@ -99,11 +134,11 @@ def test_a_definition_is_sought_in_the_library_folders(tmp_path, monkeypatch):
 @pytest.mark.parametrize("is_compiled", [True, False])
 def test_an_archive_that_the_build_has_not_made_yet(build, is_compiled):
     build.source("air.cu", "__device__ float drag(float v) { return v; }")
-    build.source(
-        "Makefile",
-        "app: link.o libair.a\n\tg++ step.o link.o -L. -lair -lcudart -o app\n"
-        f"link.o:\n\t{NVCC} -dlink step.o -o $@\n"
-        f"libair.a: air.o\n\tar rcs $@ $^\nair.o: air.cu\n\t{NVCC} -dc $<\n",
+    build.record(
+        f"{NVCC} -dc air.cu",
+        "ar rcs libair.a air.o",
+        f"{NVCC} -dlink step.o -o link.o",
+        "g++ step.o link.o -L. -lair -lcudart -o app",
     )
     if is_compiled:
         build.cuda("air.o", [DRAG])
@@ -139,7 +174,7 @@ class TestADefinitionThatNvlinkSkips:
         assert build.verdicts(NO_DRAG) == [
             "prelinked-archive certain | DropDeviceLink far/libair.a(early.o)"
         ]
-        assert build.inspected("step.o", "far")[0].startswith("prelinked-archive certain")
+        assert build.inspected("step.o", "far")[0].startswith("prelinked-archive likely")
 
     def test_host_symbols_show_a_seal_when_no_device_symbol_was_read(self, build):
         build.cuda("air.o", [DRAG])
@@ -170,15 +205,6 @@ class TestADefinitionThatNvlinkSkips:
         build.cuda("air.o", [DRAG], rdc=False)
         build.source("air.cu", text)
         assert self.verdict(build, "air.o") == verdict.format("CompileRelocatable air.o")
-
-    def test_an_object_from_before_the_makefile_was_mended(self, build):
-        build.cuda("air.o", [DRAG], rdc=False)
-        build.source("air.cu", "__device__ float drag(float v) { return v; }")
-        rules = f"app: step.o air.o\n\t{NVCC} $^ -o $@\nair.o: air.cu\n\t{NVCC} -dc $<\n"
-        build.source("Makefile", rules)
-        (finding,) = build.diagnose(NO_DRAG)
-        assert (finding.cause, finding.patch) == ("missing-rdc", "")
-        assert finding.commands == ("rm -f air.o",)
 
     def test_an_object_of_the_host_compiler(self, build):
         build.host("air.o", [DRAG])
@@ -236,7 +262,7 @@ class TestADefinitionThatNoObjectHas:
     def test_the_old_object_of_a_dropped_source_is_not_offered(self, build):
         build.cuda("air.o", [DRAG])
         build.source("air.cu", "BOTH float drag(float v) { return v; }")
-        build.source("Makefile", f"app: step.o\n\t{NVCC} $^ -o $@\n")
+        build.record(f"{NVCC} step.o -o app")
         assert build.verdicts(NO_DRAG) == [
             "missing-device-library likely | AddSource app air.cu sm_90"
         ]
@@ -343,10 +369,8 @@ class TestTheHostLink:
         ]
 
     def test_a_second_fault_behind_the_first_is_foreseen(self, build):
-        build.source(
-            "Makefile",
-            "app: link.o\n\tg++ libair.a step.o link.o -lcudart -o app\n"
-            f"link.o:\n\t{NVCC} -dlink step.o -o $@\n",
+        build.record(
+            f"{NVCC} -dlink step.o -o link.o", "g++ libair.a step.o link.o -lcudart -o app"
         )
         (verdict,) = build.verdicts(NO_DRAG)
         assert verdict.endswith("AddInput link.o libair.a | MoveInput app libair.a link.o")
@@ -383,12 +407,6 @@ class TestTheHostLink:
             "duplicate-module-id certain | DropInput app air.o"
         ]
 
-    def test_a_link_without_arch_gets_that_of_its_objects(self, build):
-        warning = "nvlink warning : SM Arch ('sm_75') not found in 'step.o'"
-        assert build.verdicts("nvcc step.o libair.a -o app", warning) == [
-            "arch-mismatch certain | SetArchitectures app sm_90"
-        ]
-
     def test_programs_that_share_a_folder_are_not_taken_for_one(self, build):
         build.cuda("other.o", calls=[DRAG], kernels=[STEP], defines=["main"])
         assert build.inspected() == []
@@ -411,10 +429,7 @@ def test_pytorch_always_asks_for_lto(build):
 
 def test_an_object_is_not_offered_in_the_archive_that_holds_the_link(build):
     build.cuda("air.o", [DRAG])
-    build.source(
-        "Makefile",
-        f"libx.a: air.o step.o link.o\n\tar rcs $@ $^\nlink.o:\n\t{NVCC} -dlink step.o -o $@\n",
-    )
+    build.record(f"{NVCC} -dlink step.o -o link.o", "ar rcs libx.a air.o step.o link.o")
     assert build.verdicts(NO_DRAG) == ["missing-device-library certain | AddInput link.o air.o"]
 
 
@@ -440,7 +455,7 @@ def test_a_copied_library_is_device_linked_from_its_objects(build):
 def test_a_warning_in_a_header_is_traced_to_the_sources_that_include_it(build):
     build.source("air.cuh", "extern __constant__ float density;")
     build.source("step.cu", '#include "air.cuh"')
-    build.source("Makefile", f"step.o: step.cu\n\t@{NVCC} -c $<\n")
+    build.record(f"{NVCC} -c step.cu")
     assert build.verdicts(
         "air.cuh(1): warning #20044-D: extern declaration of the entity density is treated as a "
         "static definition"
@@ -451,7 +466,7 @@ def test_a_dropped_source_is_found_though_its_header_has_the_same_stem(build):
     build.cuda("air.o", [DRAG])
     build.source("air.cuh", "__device__ float drag(float);")
     build.source("air.cu", '#include "air.cuh"\n__device__ float drag(float v) { return v; }')
-    build.source("Makefile", f"app: step.o\n\t{NVCC} step.o -o $@\n")
+    build.record(f"{NVCC} step.o -o app")
     (verdict,) = build.verdicts(NO_DRAG)
     assert "AddSource app air.cu" in verdict
 
@@ -461,7 +476,7 @@ def test_an_archive_that_the_build_does_not_make_keeps_its_architecture(build):
     build.archive("libair.a", "air.o")
     build.remove("air.o")
     build.source("air.cu", "__device__ float drag(float v) { return v; }")
-    build.source("Makefile", f"app: step.o\n\t{NVCC} step.o libair.a -o $@\n")
+    build.record(f"{NVCC} step.o libair.a -o app")
     (verdict,) = build.verdicts(NO_DRAG)
     assert "| SetArchitectures app sm_100" in verdict
 
@@ -604,10 +619,10 @@ def test_a_host_object_without_fpic_is_judged_only_beside_cuda_code(build, other
 
 def test_an_object_is_not_missed_on_a_link_whose_archive_is_yet_to_be_made(build):
     build.source("air.cu", "__device__ float drag(float v) { return v; }")
-    build.source(
-        "Makefile",
-        "app: link.o libstep.a\n\tg++ $^ -lcudart -o app\nlibstep.a:\n\tar rcs $@ step.o\n"
-        f"link.o:\n\t{NVCC} -dlink step.o -o $@\n",
+    build.record(
+        f"{NVCC} -dlink step.o -o link.o",
+        "ar rcs libstep.a step.o",
+        "g++ link.o libstep.a -lcudart -o app",
     )
     (verdict,) = build.verdicts(NO_DRAG, "make: *** [Makefile:6: link.o] Error 255")
     assert verdict.startswith("missing-device-library likely | AddSource")

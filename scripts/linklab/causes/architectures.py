@@ -1,5 +1,6 @@
 """Code for one architecture is wanted for another."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ from linklab.binaries import code, ptx
 from linklab.engine.evidence import Evidence
 from linklab.engine.problem import Problem
 from linklab.engine.registry import on_fault, on_files, on_log, on_skip
-from linklab.findings import Clue, Finding, Severity
+from linklab.findings import Clue, Confidence, Finding, Severity
 from linklab.link import assembly
 from linklab.link.definers import Definer
 from linklab.model import actions as act
@@ -68,6 +69,7 @@ CUDA_ARCH_IN_HEADER = Cause(
 
 
 _DEFAULTS = ("sm_52", "sm_75")
+_CHOICE = re.compile(r"-(?:arch=(?!all)|code=|gencode=)")
 
 
 @on_skip(Skip.NO_IMAGE)
@@ -76,7 +78,7 @@ def defined_for_another(problem: Problem, definer: Definer) -> Finding | None:
     built, wanted = ", ".join(definer.binary.targets), problem.fault.architecture
     clue = problem.clue(definer.binary, f"defines it for {built}; the link is for {wanted}")
     action = _in_model(problem, definer.binary)
-    return problem.finding(ARCH_MISMATCH, [clue], [action], problem.if_known)
+    return problem.finding(ARCH_MISMATCH, [clue], [action], _confidence(problem))
 
 
 @on_fault(Flaw.LEFT_OUT)
@@ -85,7 +87,12 @@ def input_left_out(problem: Problem) -> Iterator[Finding]:
     (binary,) = problem.fault.binaries
     clue = problem.clue(binary, f"has code for {', '.join(binary.targets)} only")
     headline = f"the device link is for {problem.fault.architecture}"
-    yield problem.finding(ARCH_MISMATCH, [clue], [_in_model(problem, binary)], headline=headline)
+    action = _in_model(problem, binary)
+    yield problem.finding(ARCH_MISMATCH, [clue], [action], _confidence(problem), headline)
+
+
+def _confidence(problem: Problem) -> Confidence:
+    return "likely" if problem.chain.device and problem.chain.device.is_guess else "certain"
 
 
 def _in_model(problem: Problem, binary: Binary) -> act.SetArchitectures:
@@ -100,7 +107,10 @@ def _remedy(evidence: Evidence, link: LinkStep, binary: Binary) -> act.SetArchit
     agreed = assembly.common_architectures(objects) or binary.architectures
     is_alone = not any(set(link.architectures) <= set(b.architectures) for b in objects)
     is_older = all(serves(f"compute_{a[3:]}", agreed[-1]) for a in link.architectures)
-    if link.by_default or (is_alone and is_older):
+    command = link.step.command
+    is_unchosen = bool(command) and not any(map(_CHOICE.match, command.flags if command else ()))
+    serves_it = all(any(image.serves(name) for image in binary.images) for name in agreed)
+    if (is_unchosen and serves_it) or (is_alone and is_older):
         return act.SetArchitectures(link.step, agreed)
     is_ours = step.command or (step.source and not evidence.files.record.commands)
     if binary.member and link.step.command and not is_ours:
@@ -170,6 +180,8 @@ def _empty(evidence: Evidence, link: Binary, image: Image, clue: Clue, lost: Bin
     step = evidence.files.step_of(link)
     chain = assembly.from_command(evidence.files, step.command) if step.command else None
     actions: list[act.FixAction] = [act.SetArchitectures(step, lost.architectures)]
+    if chain and chain.device and chain.device.is_guess:
+        chain = chain.for_architectures(link.architectures)
     if chain and chain.device:
         left_out = (fault.binaries[0] for fault in chain.faults if fault.flaw is Flaw.LEFT_OUT)
         actions = [_remedy(evidence, chain.device, binary) for binary in left_out]

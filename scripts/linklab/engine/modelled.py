@@ -15,7 +15,7 @@ from linklab.link.definers import definers, standing_for_all
 from linklab.link.search import RepairSearch, at_most_likely
 from linklab.link.source_inputs import as_reported
 from linklab.model.actions import Step
-from linklab.model.binary import Binary, Kind
+from linklab.model.binary import Binary, Kind, in_order
 from linklab.model.command import Action, Command, Operand
 from linklab.model.link import Fault, Flaw, LinkInput, Skip
 from linklab.model.log import Duplicate, Message, Notice, Stage, Topic, Undefined, files_of
@@ -49,16 +49,19 @@ def from_log(evidence: Evidence) -> Iterator[Finding]:
 
 
 def from_files(evidence: Evidence) -> Iterator[Finding]:
-    """With no log: find why the links that have not made their output would fail."""
+    """With no log: find why the links that have not made their output would fail.
+
+    Nothing has run them, and their environment is unknown, so no finding is certain.
+    """
     files = evidence.files
     given = {binary.path for binary in files.named.units}
     links = [c for c in files.commands if c.action is Action.LINK and c.complete]
     for command in (c for c in links if not c.shared and not files.locate(c.output)):
         chain = assembly.from_command(files, command)
         if chain and chain.known and not given.isdisjoint(b.path for b in chain.binaries):
-            yield from (finding for finding, _ in _mend(evidence, chain, chain.faults))
+            yield from (at_most_likely(found) for found, _ in _mend(evidence, chain, chain.faults))
     if not any(files.place(c.output).parent in {p.parent for p in given} for c in links):
-        yield from (finding for finding, _ in _mend(evidence, *_loose_ends(evidence)))
+        yield from (at_most_likely(found) for found, _ in _mend(evidence, *_loose_ends(evidence)))
 
 
 def _stage(message: Message) -> Stage | None:
@@ -84,22 +87,16 @@ def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain | Non
     step = Step(str(next(iter(evidence.failed_outputs), "")))
     # A host link that has no complaint about modules has a device link that is in order.
     has_device_link = on_device or not any(role(m.symbol) in HANDSHAKE for m in messages)
-    chain = assembly.from_files(named, step, has_device_link, not on_device)
-    told = (
-        m.allowed if isinstance(m, Notice) else getattr(m, "architecture", "") for m in messages
-    )
-    architectures = tuple(dict.fromkeys(name for name in told if name.startswith("sm_")))
-    if chain.device and architectures:
-        by_default = architectures in (("sm_52",), ("sm_75",))
-        device = replace(chain.device, architectures=architectures, by_default=by_default)
-        chain = replace(chain, device=device)
-    return chain
+    return assembly.from_files(named, step, has_device_link, not on_device)
 
 
 def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> Iterator[Finding]:
+    told = _told_architectures(messages)
+    if told and chain.device and chain.device.is_guess:
+        chain = chain.for_architectures(told)
     chain = _with_reports(evidence, chain, messages)
     chain, has_rivals = _with_unusable_definers(evidence, chain)
-    readings = [(each, _reproduced(evidence, each, messages)) for each in _readings(chain)]
+    readings = [(each, _reproduced(evidence, each, messages)) for each in _readings(chain, told)]
     chain, reported = max(readings, key=lambda pair: _fit(*pair))
     if not reported:
         return
@@ -159,8 +156,16 @@ def _with_unusable_definers(evidence: Evidence, chain: LinkChain) -> tuple[LinkC
     return replace(chain, device=device).completed(), any(len(each) > 1 for each in found)
 
 
-def _readings(chain: LinkChain) -> Iterator[LinkChain]:
-    """A command leaves two things to the installation: `--as-needed`, and nvcc's default GPU."""
+def _told_architectures(messages: list[Message]) -> tuple[str, ...]:
+    """Those for which nvlink says that it was linking."""
+    told = (
+        m.allowed if isinstance(m, Notice) else getattr(m, "architecture", "") for m in messages
+    )
+    return in_order(name for name in told if name.startswith("sm_"))
+
+
+def _readings(chain: LinkChain, told: tuple[str, ...]) -> Iterator[LinkChain]:
+    """A command may leave `--as-needed` to the installation, and the GPU to the environment."""
     yield chain
     if chain.host:
         inputs = (
@@ -170,9 +175,11 @@ def _readings(chain: LinkChain) -> Iterator[LinkChain]:
             for each in chain.host.inputs
         )
         yield replace(chain, host=replace(chain.host, inputs=tuple(inputs)))
-    if chain.device and chain.device.by_default and chain.known:
-        other = tuple({"sm_52", "sm_75"} - set(chain.device.architectures))
-        yield replace(chain, device=replace(chain.device, architectures=other))
+    if chain.device and told and told != chain.device.architectures:
+        yield chain.for_architectures(told)
+    if chain.device and chain.device.is_guess:
+        for name in in_order(name for binary in chain.binaries for name in binary.architectures):
+            yield chain.for_architectures([name], is_guess=True)
 
 
 def _fit(chain: LinkChain, reported: dict[Fault, list[Message]]) -> int:

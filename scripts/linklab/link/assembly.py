@@ -1,17 +1,16 @@
 """Sets up the model's links from a build's commands, or from its files where it has none."""
 
-import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from glob import glob
+from itertools import product
 from pathlib import Path
 
-from linklab.binaries import code
 from linklab.binaries.build_files import BuildFiles
 from linklab.link import stand_ins
 from linklab.link.chain import OWN_DEVICE_LINK, LinkChain
 from linklab.model.actions import Step
-from linklab.model.binary import SOURCE_SUFFIXES, Binary, Kind
+from linklab.model.binary import SOURCE_SUFFIXES, Binary, Kind, in_order
 from linklab.model.command import Action, Command, Driver, Operand
 from linklab.model.link import Linker, LinkInput, LinkStep
 from linklab.symbols import module_source
@@ -29,13 +28,17 @@ def from_command(files: BuildFiles, command: Command) -> LinkChain | None:
     sources = sum(name.endswith(SOURCE_SUFFIXES) for name in command.inputs)
     unbuilt = any(_is_unbuilt(files, command, name) for name in command.inputs)
     known = command.complete and sources <= 1 and not unbuilt
-    if command.action is Action.DEVICE_LINK:
-        after, joint = _host_link_after(files, command)
-        host = _host_step(files, after) if after else None
-        chain = LinkChain(_device_step(files, command), host, joint)
-    else:
-        chain = _ending_in(files, command)
-    return replace(chain, known=known, users=code.users).completed()
+    make = _starting_with if command.action is Action.DEVICE_LINK else _ending_in
+    return replace(make(files, command), known=known).completed()
+
+
+def _starting_with(files: BuildFiles, command: Command) -> LinkChain:
+    """A device link, with the host link that takes its output."""
+    device, output = _device_step(files, command), files.place(command.output)
+    for after in (each for each in files.takers(output, Action.LINK) if each.complete):
+        joint = next(name for name in after.inputs if files.place(name) == output)
+        return LinkChain(device, _host_step(files, after), joint)
+    return LinkChain(device, None)
 
 
 def _ending_in(files: BuildFiles, command: Command) -> LinkChain:
@@ -81,40 +84,25 @@ def from_files(binaries: Iterable[Binary], step: Step, device: bool, host: bool)
     given = [binary for each in inputs for binary in each.binaries]
     mains = [binary for binary in given if "main" in binary.strong]
     targets = common_architectures(mains) or common_architectures(given) or ("",)
-    device_step = LinkStep(Linker.NVLINK, (*inputs, _DEVICE_RUNTIME), step, targets)
-    joint = [LinkInput(Operand(OWN_DEVICE_LINK, group=-1))] * device
-    host_step = LinkStep(Linker.GNU, (*joint, *inputs, _DEVICE_RUNTIME, _RUNTIME), step)
-    chain = LinkChain(
-        device_step if device else None, host_step if host else None, known=False, users=code.users
-    )
+    device_step = LinkStep(Linker.NVLINK, (*inputs, _DEVICE_RUNTIME), step, targets, is_guess=True)
+    host_inputs = (*inputs, _DEVICE_RUNTIME, _RUNTIME)
+    if device:
+        host_inputs = (LinkInput(Operand(OWN_DEVICE_LINK, group=-1)), *host_inputs)
+    host_step = LinkStep(Linker.GNU, host_inputs, step) if host else None
+    chain = LinkChain(device_step if device else None, host_step, known=False)
     return (chain if device else _with_device_link_on_disk(chain)).completed()
 
 
 def common_architectures(binaries: Iterable[Binary]) -> tuple[str, ...]:
     """The architectures for which to device-link some objects: those that all of them serve."""
     objects = [b for b in binaries if b.kind is Kind.RELOCATABLE and b.architectures]
-    names = dict.fromkeys(name for binary in objects for name in binary.architectures)
+    names = in_order(name for binary in objects for name in binary.architectures)
     served = [n for n in names if all(any(i.serves(n) for i in b.images) for b in objects)]
     return tuple(served) or next((binary.architectures for binary in objects), ())
 
 
-def _host_link_after(files: BuildFiles, link: Command) -> tuple[Command | None, str]:
-    """The host link that takes the output of a device link, and its spelling there."""
-    output = files.place(link.output)
-    for command in (c for c in files.commands if c.action is Action.LINK and c.complete):
-        for spelling in command.inputs:
-            if posixpath.basename(spelling) == output.name and files.place(spelling) == output:
-                return command, spelling
-    return None, ""
-
-
-def _inputs(files: BuildFiles, command: Command, for_nvlink: bool) -> list[LinkInput]:
-    """nvlink looks only for archives where the host linker would prefer a shared library."""
-    paths = [
-        files.locate_input(command, each.spelling, each.static or for_nvlink)
-        or files.locate_input(command, each.spelling)
-        for each in command.operands
-    ]
+def _inputs(files: BuildFiles, command: Command) -> list[LinkInput]:
+    paths = [files.locate_input(command, each.spelling, each.static) for each in command.operands]
     files.read(*filter(None, paths))
     inputs = []
     for operand, path in zip(command.operands, paths, strict=True):
@@ -136,38 +124,35 @@ def _sources(files: BuildFiles, spelling: str) -> list[Path]:
 
 
 def _host_step(files: BuildFiles, command: Command) -> LinkStep:
-    inputs = [each for each in _inputs(files, command, False) if each.operand.to_host_linker]
-    if command.by_nvcc:
-        group = max((each.operand.group for each in inputs), default=0)
-        names = ["-lcudadevrt"] * ("-cudadevrt=none" not in command.flags)
-        names += ["-lcudart_static"] * ("-cudart=none" not in command.flags)
-        inputs += [LinkInput(Operand(name, group=group)) for name in names]
+    inputs = [each for each in _inputs(files, command) if each.operand.to_host_linker]
+    group = max((each.operand.group for each in inputs), default=0)
+    for name, flag in (("-lcudadevrt", "-cudadevrt=none"), ("-lcudart_static", "-cudart=none")):
+        if command.by_nvcc and flag not in command.flags:
+            inputs.append(LinkInput(Operand(name, group=group)))
     linker = _LINKERS.get(command.linker, Linker.GNU)
     return LinkStep(linker, tuple(inputs), _step(files, command), shared=command.shared)
 
 
 def _device_step(files: BuildFiles, command: Command) -> LinkStep:
-    inputs = _inputs(files, command, True)
+    inputs = [_as_nvlink_finds(files, command, each) for each in _inputs(files, command)]
     if "-cudadevrt=none" not in command.flags:
         inputs = [e for e in inputs if stand_ins.runtime_name(e.spelling) != "cudadevrt"]
         inputs.append(_DEVICE_RUNTIME)
-    binaries = [binary for each in inputs for binary in each.binaries]
-    names = (name.partition("_") for name in command.architectures)
-    targets = tuple(dict.fromkeys(f"sm_{n}" for form, _, n in names if form != "compute"))
-    chosen = command.architectures or any(f.startswith("-arch") for f in command.flags)
-    by_default = command.complete and not chosen
-    if by_default:
-        targets = (_default_architecture(binaries),)
-    targets = targets or common_architectures(binaries) or ("",)
-    return LinkStep(Linker.NVLINK, tuple(inputs), _step(files, command), targets, by_default)
+    stated = (name.replace("lto", "sm") for name in command.architectures if "compute" not in name)
+    targets = in_order(stated)
+    guessed = common_architectures(binary for each in inputs for binary in each.binaries) or ("",)
+    step = _step(files, command)
+    return LinkStep(Linker.NVLINK, tuple(inputs), step, targets or guessed, is_guess=not targets)
 
 
-def _default_architecture(binaries: Sequence[Binary]) -> str:
-    """CUDA 12 links for sm_52 unless told otherwise, and CUDA 13, with PTX 9, for sm_75."""
-    images = [image for binary in binaries for image in binary.images]
-    versions = [float(image.ptx_version) for image in images if image.ptx_version]
-    has_oldest = any(image.architecture == "sm_52" for image in images)
-    return "sm_52" if has_oldest or max(versions, default=9) < 9 else "sm_75"
+def _as_nvlink_finds(files: BuildFiles, command: Command, given: LinkInput) -> LinkInput:
+    """For `-lname`, nvlink takes a shared library in any of its folders before an archive."""
+    if not given.spelling.startswith("-l") or not given.operand.to_device_linker:
+        return given
+    for suffix, folder in product((".so", ".a"), command.device_folders):
+        if path := files.locate_input(command, f"{folder}/lib{given.spelling[2:]}{suffix}"):
+            return replace(given, binaries=tuple(files.read(path)))
+    return replace(given, operand=replace(given.operand, to_device_linker=not given.binaries))
 
 
 def _step(files: BuildFiles, command: Command) -> Step:

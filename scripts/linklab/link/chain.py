@@ -1,22 +1,24 @@
 """A device link and the host link that takes its output, and what is wrong with the two."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from linklab.link import stand_ins
-from linklab.link.device_linker import Users, link_device
+from linklab.link.device_linker import link_device
 from linklab.link.host_linker import link_host
 from linklab.model.binary import Binary, Kind
-from linklab.model.link import Fault, Flaw, LinkStep, Outcome, Skip
+from linklab.model.link import Fault, Flaw, LinkInput, LinkStep, Outcome, Skip
 from linklab.model.log import Stage
 from linklab.symbols import HANDSHAKE, Role, role
 
 OWN_DEVICE_LINK = "the device link"
 """How a host link spells the output of a device link that has no file of its own."""
-_SYSTEM_LIBRARY = re.compile(r"(?:^-l|/lib)(?:dl|rt|m|c|pthread|stdc\+\+|gomp|cuda)(?:\.a|\.so)?$")
+_SYSTEM_LIBRARY = re.compile(
+    r"(?:^-l|/lib)(?:dl|rt|m|c|pthread|stdc\+\+|gomp|cu(?:da|blas|fft|rand))(?:\.a|\.so)?$"
+)
 _PROJECT_SYMBOL = re.compile(r"_Z(?:\d|NK?(?!9__gnu_cxx|10__cxxabi)\d)")
 
 
@@ -34,45 +36,49 @@ class LinkChain:
     """The inputs come from commands. If not, they are assumed from the files."""
     reported: frozenset[str] = frozenset()
     """The host symbols that a log calls undefined."""
-    users: Users = field(default=lambda binary, symbol: None)
 
-    def completed(self) -> "LinkChain":
-        """Return it with stand-ins for the runtimes, which no one reads."""
-        steps = [step for step in (self.device, self.host) if step]
-        users = [binary for step in steps for binary in step.binaries]
-        device, host = (
-            replace(step, inputs=stand_ins.with_runtimes(step.inputs, users)) if step else None
-            for step in (self.device, self.host)
-        )
+    def with_inputs(self, change: Callable[[LinkStep], Iterable[LinkInput]]) -> "LinkChain":
+        """Return it with other inputs for each of its links."""
+        steps = (self.device, self.host)
+        device, host = (step and replace(step, inputs=tuple(change(step))) for step in steps)
         return replace(self, device=device, host=host)
 
     def with_binaries(self, becomes: Callable[[Binary], list[Binary]]) -> "LinkChain":
         """Return it with each binary replaced, in both links. An emptied input goes."""
-        steps = (self.device, self.host)
-        files = {each.binaries for step in steps if step for each in step.inputs}
-        changed = {old: tuple(new for binary in old for new in becomes(binary)) for old in files}
+        files = {each.binaries for each in self.inputs}
+        new = {old: tuple(made for binary in old for made in becomes(binary)) for old in files}
+        return self.with_inputs(
+            lambda step: (
+                replace(each, binaries=new[each.binaries])
+                for each in step.inputs
+                if new[each.binaries] or not each.binaries
+            )
+        )
 
-        def rebuilt(step: LinkStep) -> LinkStep:
-            kept = (each for each in step.inputs if changed[each.binaries] or not each.binaries)
-            inputs = tuple(replace(each, binaries=changed[each.binaries]) for each in kept)
-            return replace(step, inputs=inputs)
+    def for_architectures(self, names: Iterable[str], is_guess: bool = False) -> "LinkChain":
+        device = self.device and replace(self.device, architectures=(*names,), is_guess=is_guess)
+        return replace(self, device=device)
 
-        device, host = (rebuilt(step) if step else None for step in steps)
-        return replace(self, device=device, host=host)
+    def completed(self) -> "LinkChain":
+        """Return it with stand-ins for the runtimes, which no one reads."""
+        users = [binary for each in self.inputs for binary in each.binaries]
+        return self.with_inputs(lambda step: stand_ins.with_runtimes(step.inputs, users))
+
+    @property
+    def inputs(self) -> list[LinkInput]:
+        return [each for step in (self.device, self.host) if step for each in step.inputs]
 
     @cached_property
     def binaries(self) -> list[Binary]:
-        """The inputs of both links."""
+        """The inputs of both links, with what the device link makes."""
         steps = (step for step in (self.device, self.linked_host) if step)
         return list(dict.fromkeys(binary for step in steps for binary in step.binaries))
 
     @cached_property
     def device_outcomes(self) -> dict[str, Outcome]:
         """By architecture."""
-        if not self.device:
-            return {}
-        names = self.device.architectures
-        return {name: link_device(self.device, name, self.users) for name in names}
+        step = self.device
+        return {name: link_device(step, name) for name in step.architectures} if step else {}
 
     @cached_property
     def linked_host(self) -> LinkStep | None:
@@ -80,10 +86,8 @@ class LinkChain:
         if not (self.host and self.device and self.relinks):
             return self.host
         covers = set[str]().union(*(outcome.covers for outcome in self.device_outcomes.values()))
-        is_own = self.joint == OWN_DEVICE_LINK
-        made = stand_ins.device_link_object(
-            Path(self.joint if is_own else self.device.step.output), covers
-        )
+        path = self.joint if self.joint == OWN_DEVICE_LINK else self.device.step.output
+        made = stand_ins.device_link_object(Path(path), covers)
         inputs = (
             replace(each, binaries=(made,)) if each.spelling == self.joint else each
             for each in self.host.inputs
@@ -98,7 +102,6 @@ class LinkChain:
 
     @cached_property
     def host_outcome(self) -> Outcome:
-        """Empty if there is no host link."""
         return link_host(self.linked_host) if self.linked_host else Outcome()
 
     @cached_property
@@ -137,15 +140,15 @@ class LinkChain:
         if self.host and self.host.shared:
             return False
         is_ours = role(symbol) is Role.RUNTIME or bool(_PROJECT_SYMBOL.match(symbol))
-        return was_passed or (is_ours and self._has_read_all)
+        return was_passed or (is_ours and self.has_read_all)
 
     @cached_property
-    def _has_read_all(self) -> bool:
-        inputs = self.linked_host.inputs if self.linked_host else ()
+    def has_read_all(self) -> bool:
+        """Whether no input that the model has not seen could define a symbol of the project."""
         return self.known and all(
             (each.binaries and not each.binaries[0].is_made_up)
             or each.spelling == self.joint
             or stand_ins.runtime_name(each.spelling)
             or _SYSTEM_LIBRARY.search(each.spelling)
-            for each in inputs
+            for each in self.inputs
         )

@@ -6,14 +6,12 @@ error only if a kernel can reach it.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
+from linklab.binaries.code import users
 from linklab.model.binary import Binary, Form, Image, Kind
 from linklab.model.link import LinkStep, Outcome, Skip
 from linklab.symbols import WRAPPER
-
-Users = Callable[[Binary, str], Collection[str] | None]
-"""Gives the functions of an object that refer to a symbol, with "" for data; None if unknown."""
 
 _BY_KIND = {
     Kind.SHARED_LIBRARY: Skip.SHARED_LIBRARY,
@@ -25,23 +23,20 @@ _BY_KIND = {
 }
 
 
-def link_device(step: LinkStep, architecture: str, users: Users) -> Outcome:
+def link_device(step: LinkStep, architecture: str) -> Outcome:
     """Resolve the device symbols of a device link, for one of its architectures."""
-    outcome = Outcome()
     given = [each for each in step.inputs if each.operand.to_device_linker and each.binaries]
     sealed = sealed_by(binary for each in given for binary in each.binaries)
     archives = dict.fromkeys(each.binaries for each in given if each.is_library)
     loose = [each.binaries[0] for each in given if not each.is_library]
     offered = loose + [member for members in archives for member in members]
-    outcome.skipped = dict.fromkeys(set(step.binaries) - set(offered), Skip.HOST_LINKER_ONLY)
+    outcome = Outcome(skipped=dict.fromkeys({*step.binaries} - {*offered}, Skip.HOST_LINKER_ONLY))
 
     code: dict[Binary, Image] = {}
     strong: dict[str, Binary] = {}
     for binary in sorted(offered, key=_waits):
-        if _waits(binary) and not _unresolved(code.values()):
-            outcome.skipped[binary] = Skip.NOT_YET_NEEDED
-            continue
-        reason = obstacle(binary, architecture, sealed)
+        is_idle = _waits(binary) and not _unresolved(code.values())
+        reason = Skip.NOT_YET_NEEDED if is_idle else obstacle(binary, architecture, sealed)
         if reason in (None, Skip.NO_IMAGE):
             outcome.covers |= binary.modules
         if reason:
@@ -59,7 +54,7 @@ def link_device(step: LinkStep, architecture: str, users: Users) -> Outcome:
         for symbol in image.wanted | image.weak:
             wanters[symbol].append(binary)
     for symbol in sorted(_unresolved(code.values())):
-        live = (b for b in wanters[symbol] if _is_reached(symbol, b, code, wanters, users))
+        live = (b for b in wanters[symbol] if _is_reached(symbol, b, code, wanters))
         if wanter := next(live, None):
             outcome.undefined[symbol] = wanter
     return outcome
@@ -105,11 +100,7 @@ def _unresolved(code: Collection[Image]) -> set[str]:
 
 
 def _is_reached(
-    symbol: str,
-    wanter: Binary,
-    code: Mapping[Binary, Image],
-    wanters: Mapping[str, list[Binary]],
-    users: Users,
+    symbol: str, wanter: Binary, code: Mapping[Binary, Image], wanters: Mapping[str, list[Binary]]
 ) -> bool:
     """Follow the calls backwards, from an object's use of a symbol to any kernel."""
     uses = [(symbol, wanter)]

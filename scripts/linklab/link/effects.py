@@ -25,80 +25,81 @@ def apply(chain: LinkChain, actions: Sequence[act.FixAction], load: Load) -> Lin
 
 
 def _apply(chain: LinkChain, action: act.FixAction, load: Load) -> LinkChain:
-    device, host = chain.device, chain.host
-    on_device = device is not None and device.step == action.step
-    on_host = host is not None and host.step == action.step
+    meant = [link for link in (chain.device, chain.host) if link and link.step == action.step]
     match action:
         case act.Rebuild():
             return replace(chain, relinks=True)
-        case act.SetArchitectures() if device and on_device:
-            device = replace(device, architectures=action.architectures, by_default=False)
-        case act.AddDeviceLink() if host:
-            return _with_device_link(chain, host, action)
+        case act.SetArchitectures() if chain.device in meant:
+            return chain.for_architectures(action.architectures)
+        case act.AddDeviceLink() if chain.host:
+            return _with_device_link(chain, chain.host, action)
         case act.AddInput():
-            known = (b for step in (device, host) if step for b in step.binaries)
-            binaries = tuple(dict.fromkeys(b for b in known if str(b.path) == action.input))
+            given = (i.binaries for i in chain.inputs if i.binaries)
+            binaries = next((b for b in given if str(b[0].path) == action.input), ())
             if action.symbols:
                 unbuilt = stand_ins.object_of(Path(action.input), action.symbols)
                 binaries = (replace(unbuilt, kind=Kind.RELOCATABLE),)
-            added = LinkInput(Operand(action.input), binaries or load(action.input))
-            device = _add(device, added) if on_device and action.device else device
-            host = _add(host, added) if on_host else host
+            links = [link for link in meant if action.device or link is chain.host]
+            return _added(chain, links, action.input, binaries or load(action.input))
         case act.AddSource():
             made = stand_ins.object_of(Path(action.source), action.symbols)
             if action.relocatable:
                 made = stand_ins.relocatable(made, action.architectures)
-            added = LinkInput(Operand(action.source), (made,))
-            device = _add(device, added) if action.relocatable else device
-            host = _add(host, added)
-        case act.MoveInput() if host:
-            host = _move(host, action)
-        case act.DropInput() if on_device or on_host:
-            device = _drop(device, action) if on_device else device
-            host = _drop(host, action) if on_host else host
+            return _added(chain, [chain.device, chain.host], action.source, (made,))
+        case act.MoveInput():
+            return chain.with_inputs(lambda s: _moved(s, action) if s is chain.host else s.inputs)
+        case act.DropInput() if meant:
+            return chain.with_inputs(lambda s: _dropped(s, action) if s in meant else s.inputs)
         case act.MakeStatic():
-            library = _as_member(load(action.step.output)[0])
-            static = chain.with_binaries(lambda b: [library if b.path == library.path else b])
-            added = LinkInput(Operand(action.step.output), (library,))
-            device, host = (
-                step if step and step.input_of(library) else _add(step, added)
-                for step in (static.device, static.host)
-            )
-        case _:
-            return chain.with_binaries(lambda binary: _becomes(binary, action))
-    return replace(chain, device=device, host=host)
+            return _with_archive(chain, load(action.step.output)[0])
+    return chain.with_binaries(lambda binary: _becomes(binary, action))
 
 
-def _add(step: LinkStep | None, added: LinkInput) -> LinkStep | None:
+def _added(
+    chain: LinkChain, links: Sequence[LinkStep | None], spelling: str, binaries: tuple[Binary, ...]
+) -> LinkChain:
     """The project's inputs go before the runtimes, and libcudadevrt before libcudart."""
-    if not step:
-        return None
-    place = len(step.inputs)
-    while place and "cudart" not in stand_ins.runtime_name(added.spelling):
-        last = step.inputs[place - 1]
-        if not stand_ins.runtime_name(last.spelling) and (last.binaries or not last.is_library):
-            break
-        place -= 1
-    group = step.inputs[-1].operand.group if step.inputs else 0
-    added = replace(added, operand=replace(added.operand, group=group))
-    return replace(step, inputs=(*step.inputs[:place], added, *step.inputs[place:]))
+
+    def longer(step: LinkStep) -> Sequence[LinkInput]:
+        inputs = step.inputs
+        place = len(inputs)
+        while place and "cudart" not in stand_ins.runtime_name(spelling):
+            last = inputs[place - 1]
+            if not stand_ins.runtime_name(last.spelling) and (last.binaries or not last.is_library):
+                break
+            place -= 1
+        operand = Operand(spelling, group=inputs[-1].operand.group if inputs else 0)
+        return [*inputs[:place], LinkInput(operand, binaries), *inputs[place:]]
+
+    return chain.with_inputs(lambda step: longer(step) if step in links else step.inputs)
 
 
-def _drop(step: LinkStep | None, action: act.DropInput) -> LinkStep | None:
-    if not step:
-        return None
-    places = [i for i, each in enumerate(step.inputs) if each.spelling == action.input]
-    dropped = places[action.keep_first :]
-    return replace(step, inputs=tuple(e for i, e in enumerate(step.inputs) if i not in dropped))
+def _dropped(step: LinkStep, action: act.DropInput) -> list[LinkInput]:
+    named = [each for each in step.inputs if each.spelling == action.input]
+    kept = named[0] if named and action.keep_first else None
+    return [each for each in step.inputs if each.spelling != action.input or each is kept]
 
 
-def _move(host: LinkStep, action: act.MoveInput) -> LinkStep:
+def _moved(host: LinkStep, action: act.MoveInput) -> list[LinkInput]:
     moved = next(each for each in host.inputs if each.spelling == action.input)
     inputs = [each for each in host.inputs if action.repeat or each.spelling != action.input]
     place = max(i for i, each in enumerate(inputs) if each.spelling == action.after)
     operand = replace(moved.operand, group=inputs[place].operand.group)
-    inputs.insert(place + 1, replace(moved, operand=operand))
-    return replace(host, inputs=tuple(inputs))
+    return [*inputs[: place + 1], replace(moved, operand=operand), *inputs[place + 1 :]]
+
+
+def _with_archive(chain: LinkChain, old: Binary) -> LinkChain:
+    """A shared library, the output of `ld -r` or a repeated object comes once, to both links."""
+    new = old
+    if old.is_linked or len(old.modules) > 1:
+        offered = frozenset(s for s in old.defined | old.device_defined if role(s) is Role.USER)
+        new = replace(stand_ins.object_of(old.path, offered), member="its objects")
+        new = stand_ins.relocatable(new, old.architectures)
+    chain = chain.with_binaries(
+        lambda b: [new] if b.path == old.path else [] if b.modules == new.modules else [b]
+    )
+    lacking = [step for step in (chain.device, chain.host) if step and not step.input_of(new)]
+    return _added(chain, lacking, str(old.path), (new,))
 
 
 def _with_device_link(chain: LinkChain, host: LinkStep, action: act.AddDeviceLink) -> LinkChain:
@@ -154,10 +155,3 @@ def _without_want(binary: Binary, name: str) -> Binary:
     found = {s for s in binary.wanted | binary.device_wanted if name in s and base_name(s) == name}
     images = tuple(replace(image, wanted=image.wanted - found) for image in binary.images)
     return replace(binary, wanted=binary.wanted - found, images=images) if found else binary
-
-
-def _as_member(library: Binary) -> Binary:
-    """A shared library, or the output of `ld -r`, as an archive of one relocatable object."""
-    offered = (s for s in library.defined | library.device_defined if role(s) is Role.USER)
-    whole = stand_ins.object_of(library.path, frozenset(offered))
-    return stand_ins.relocatable(replace(whole, member="its objects"), library.architectures)

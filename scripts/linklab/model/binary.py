@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -66,6 +66,12 @@ class Image:
     def runs_on(self, gpu: str) -> bool:
         """Tell whether the driver can load this code on a GPU, which has all its own features."""
         return self.form is not Form.LTO and self.serves(f"{gpu.rstrip('af')}a")
+
+
+def in_order(names: Iterable[str]) -> tuple[str, ...]:
+    """Sort architectures or targets, oldest first, with machine code before PTX."""
+    numbers = {name: name.partition("_")[2] for name in sorted(set(names), reverse=True)}
+    return tuple(sorted(numbers, key=lambda name: (len(numbers[name].rstrip("af")), numbers[name])))
 
 
 def serves(target: str, architecture: str) -> bool:
@@ -157,13 +163,12 @@ class Binary:
     @property
     def targets(self) -> list[str]:
         """What its device code was built for, such as `sm_90` and `compute_90`."""
-        return list(dict.fromkeys(image.target for image in self.images))
+        return list(in_order(image.target for image in self.images))
 
     @property
     def architectures(self) -> tuple[str, ...]:
         """The architectures of its images, whatever their form, oldest first."""
-        names = {image.architecture for image in self.images if image.architecture}
-        return tuple(sorted(names, key=lambda name: (len(name.rstrip("af")), name)))
+        return in_order(image.architecture for image in self.images if image.architecture)
 
     @property
     def lists_device_symbols(self) -> bool:

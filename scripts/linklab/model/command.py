@@ -65,17 +65,18 @@ class Command:
     """In the host linker's order, which for nvcc is not the order in which they were written."""
     driver: Driver = Driver.HOST
     library_folders: tuple[str, ...] = ()
+    device_folders: tuple[str, ...] = ()
+    """Where nvlink seeks `-lname`. The host linker seeks it in `library_folders`."""
     architectures: tuple[str, ...] = ()
     """The images that it makes: `sm_80` is machine code, `compute_80` PTX, `lto_80` LTO code.
 
-    Empty for the toolkit's default, and for `native`, `all` and `all-major`.
+    Empty for the toolkit's default, `native`, `all` and `all-major`, unless nvcc has been asked.
     """
     flags: frozenset[str] = frozenset()
     """Every option, by nvcc's short name: `-dlto`, `-cudart=shared`, `-arch=native`.
 
     Those given through `-Xcompiler`, `-Xlinker` and `-Wl,` stand here one by one.
     """
-    relocatable: bool = False
     as_cuda: bool = False
     linker: str = ""
     """`bfd`, `gold`, `lld` or `mold`, where the command chooses one."""
@@ -90,7 +91,6 @@ class Command:
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
-        """The spelling of each operand."""
         return tuple(operand.spelling for operand in self.operands)
 
     @property
@@ -100,12 +100,14 @@ class Command:
 
     @property
     def by_nvcc(self) -> bool:
-        """Whether nvcc drives it."""
         return self.driver is Driver.NVCC
 
     @property
+    def relocatable(self) -> bool:
+        return not self.flags.isdisjoint(("-dc", "-rdc=true", "-fgpu-rdc", "-fcuda-rdc"))
+
+    @property
     def shared(self) -> bool:
-        """Whether it asks for a shared library."""
         return "-shared" in self.flags
 
     @property
@@ -127,7 +129,6 @@ class Command:
 
     @property
     def include_folders(self) -> list[Path]:
-        """The folders given with `-I`."""
         return [Path(self.folder, f[2:].lstrip("=")) for f in sorted(self.flags) if f[:2] == "-I"]
 
     def position(self, path: str) -> int | None:

@@ -27,12 +27,10 @@ class LinkInput:
 
     @property
     def spelling(self) -> str:
-        """A path, or `-lname`."""
         return self.operand.spelling
 
     @property
     def is_library(self) -> bool:
-        """Whether it is an archive or a shared library."""
         if self.binaries:
             return bool(self.binaries[0].member) or self.binaries[0].is_linked
         return self.spelling.startswith("-l") or self.spelling.endswith((".a", ".so"))
@@ -47,13 +45,12 @@ class LinkStep:
     step: Step = Step()
     architectures: tuple[str, ...] = ()
     """What nvlink links for."""
-    by_default: bool = False
-    """No option chose the architectures."""
+    is_guess: bool = False
+    """Nothing showed the architectures, so they are taken to be those of the inputs."""
     shared: bool = False
 
     @property
     def binaries(self) -> list[Binary]:
-        """The binaries of all the inputs."""
         return [binary for each in self.inputs for binary in each.binaries]
 
     def input_of(self, binary: Binary) -> LinkInput | None:
@@ -67,7 +64,7 @@ class Skip(enum.Enum):
 
     NOT_GIVEN = "its file is not on the link"
     NOT_YET_NEEDED = "the host linker passed its library when nothing needed it"
-    HOST_LINKER_ONLY = "it is named in a form that does not reach nvlink"
+    HOST_LINKER_ONLY = "it is named in a form, or lies in a folder, that does not reach nvlink"
     SHARED_LIBRARY = "nvlink reads no shared library"
     NO_DEVICE_CODE = "nvcc did not compile it as CUDA"
     WHOLE_PROGRAM = "it was compiled without -dc"

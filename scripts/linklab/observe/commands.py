@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from linklab.model.command import Action, Command, Driver, Operand
 from linklab.observe import options, shell
@@ -22,10 +22,8 @@ _SOURCE = re.compile(r"\.(?:cu|c|cc|cpp|cxx|C|[fF](?:90|95|03)?|cuf)$")
 _BINARY = re.compile(r"\.(?:\w*o|obj|a|lib|so(?:\.\d+)+|dylib)$")
 _LINKER = re.compile(r"(?:bfd|gold|lld|mold)$")
 _UNEXPANDED = re.compile(r"^@|[*$`…]|\.\.\.")
-_MAKES_NO_OBJECT = frozenset(
-    {"-E", "-M", "-MM", "-S", "-cuda", "-ptx", "-cubin", "-fatbin", "-ltoir", "-optix-ir"}
-)
-_RELOCATABLE = frozenset({"-dc", "-rdc=true", "-fgpu-rdc", "-fcuda-rdc"})
+_NO_OBJECT = {"-E", "-M", "-MM", "-S", "-cuda", "-ptx", "-cubin", "-fatbin", "-ltoir", "-optix-ir"}
+_DEFAULT_OUTPUTS = {Action.DEVICE_LINK: "a_dlink.o", Action.ARCHIVE: "a.a", Action.LINK: "a.out"}
 # The modes of ld, each of which lasts until another option ends it.
 _MODES: dict[str, dict[str, Any]] = {
     "whole-archive": {"whole_archive": True},
@@ -37,16 +35,8 @@ _MODES: dict[str, dict[str, Any]] = {
     "end-group": {"group": 0},
     ")": {"group": 0},
 }
+_TO_NVLINK = ("", "-Xnvlink")
 _MOST_WRAPPERS = 4
-
-
-class _Call(NamedTuple):
-    """The fields of a `Command` that are known before its options are read."""
-
-    driver: Driver
-    words: tuple[str, ...]
-    folder: str
-    line: int
 
 
 def read(line: str, folder: str, number: int = 0) -> list[Command]:
@@ -61,72 +51,78 @@ def read(line: str, folder: str, number: int = 0) -> list[Command]:
 
 
 def from_words(words: Sequence[str], folder: str, number: int = 0) -> list[Command]:
-    """Read one simple command. Its tool may stand behind ccache, `libtool: link:` or a prompt."""
+    """Read one simple command. A compile gives a command for each source."""
+    # The tool may stand behind a wrapper: ccache, `libtool: link:`, a prompt.
     for index, word in enumerate(words[:_MOST_WRAPPERS]):
         tool = _TOOL.fullmatch(word.replace("\\", "/").rpartition("/")[2])
         if tool and tool.lastgroup:
-            call = _Call(Driver[tool.lastgroup], tuple(words[index:]), folder, number)
-            return list(_archive(call) if call.driver is Driver.ARCHIVER else _build(call))
+            driver, own = Driver[tool.lastgroup], tuple(words[index:])
+            call = Command(Action.ARCHIVE, "", (), driver, words=own, folder=folder, line=number)
+            return list(_archive(call) if driver is Driver.ARCHIVER else _build(call))
     return []
 
 
 def started_in(command: Command, root: str) -> Command:
     """The same command, with paths that include the folder in which the build was started."""
-    operands = (
-        each if each.spelling[:2] == "-l" else replace(each, spelling=_within(root, each.spelling))
-        for each in command.operands
+    moved = replace(
+        command, folder=_within(root, command.folder), output=_within(root, command.output)
     )
-    return replace(
-        command,
-        output=_within(root, command.output),
-        operands=tuple(operands),
-        library_folders=tuple(_within(root, folder) for folder in command.library_folders),
-        folder=_within(root, command.folder),
-    )
+    return read_again(moved, command.words)
+
+
+def read_again(command: Command, words: Sequence[str]) -> Command:
+    """Read a step from other words than its own, which it keeps."""
+    again = from_words(words, command.folder, command.line)
+    found = next((each for each in again if each.output == command.output), command)
+    complete = command.complete and found.complete
+    return replace(found, words=command.words, origin=command.origin, complete=complete)
 
 
 def _within(folder: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
 
 
-def _archive(call: _Call) -> Iterator[Command]:
+def _archive(call: Command) -> Iterator[Command]:
     files = [_within(call.folder, word) for word in call.words[1:] if _BINARY.search(word)]
     if len(files) > 1 and re.fullmatch(r"-?[csuvDTUP]*[rq][csuvDTUP]*", call.words[1]):
-        complete = not any(map(_UNEXPANDED.search, call.words))
-        operands = tuple(map(Operand, files[1:]))
-        yield Command(Action.ARCHIVE, files[0], operands, complete=complete, **call._asdict())
+        operands, complete = map(Operand, files[1:]), not any(map(_UNEXPANDED.search, call.words))
+        yield replace(call, output=files[0], operands=tuple(operands), complete=complete)
 
 
-def _build(call: _Call) -> Iterator[Command]:
-    """Read a command of a compiler or a linker; a compile gives one for each source."""
+def _build(call: Command) -> Iterator[Command]:
     given = options.read(call.words[1:])
+    flags = frozenset(f"{name}={value}" if value else name for name, value, _ in given if name)
     values = {name: value for name, value, through in given if not through}
-    # `nvcc fatal : …` and `ld : …` are messages.
-    if ":" in call.words or not _MAKES_NO_OBJECT.isdisjoint(values):
-        return
-    operands = tuple(_operands(given, call, "-x" in values))
+    given = _as_nvcc_passes_on(given) if call.by_nvcc else given
+    operands = tuple(_operands(given, call.folder, "-x" in values))
     hidden = "-optf" in values or any(_UNEXPANDED.search(o.value) for o in given if not o.name)
-    if not operands and not (hidden and "-o" in values):
+    # `nvcc fatal : …` and `ld : …` are messages.
+    if (
+        ":" in call.words
+        or _NO_OBJECT & values.keys()
+        or not (operands or hidden and "-o" in values)
+    ):
         return
     action = _action(values, operands)
-    flags = frozenset(f"{name}={value}" if value else name for name, value, _ in given if name)
     chosen = [option.value for option in given if option.name in ("-fuse-ld", "--ld-path")]
     linker = _LINKER.search([call.words[0], *chosen][-1])
-    sources = [(each,) for each in operands if not _is_linker_input(each.spelling)]
+    folders = [(_within(call.folder, o.value), o.through) for o in given if o.name == "-L"]
+    sources = [(each,) for each in operands if _is_source(each)]
     for inputs in sources if action is Action.COMPILE else [operands]:
-        output = values.get("-o") or _default_output(action, inputs, values.get("-odir", ""))
-        yield Command(
-            action,
-            _within(call.folder, output),
-            inputs,
-            library_folders=tuple(_within(call.folder, o.value) for o in given if o.name == "-L"),
+        default = _DEFAULT_OUTPUTS.get(action) or _object_name(inputs[0].spelling)
+        output = values.get("-o") or posixpath.join(values.get("-odir", ""), default)
+        yield replace(
+            call,
+            action=action,
+            output=_within(call.folder, output),
+            operands=inputs,
+            library_folders=tuple(name for name, through in folders if through != "-Xnvlink"),
+            device_folders=tuple(name for name, through in folders if through in _TO_NVLINK),
             architectures=options.images(given, compiles=action is Action.COMPILE),
             flags=flags,
-            relocatable=not flags.isdisjoint(_RELOCATABLE),
-            as_cuda=any(_is_cuda(each.spelling, call, values.get("-x", "")) for each in inputs),
+            as_cuda=any(_is_cuda(each, call.words, values.get("-x", "")) for each in inputs),
             linker=linker[0] if linker else "",
             complete=not hidden,
-            **call._asdict(),
         )
 
 
@@ -141,40 +137,35 @@ def _action(values: dict[str, str], operands: Sequence[Operand]) -> Action:
     return Action.ARCHIVE if "-lib" in values else Action.LINK
 
 
-def _default_output(action: Action, inputs: Sequence[Operand], folder: str) -> str:
-    if action is Action.COMPILE:
-        name = posixpath.splitext(posixpath.basename(inputs[0].spelling))[0] + ".o"
-    else:
-        name = {Action.DEVICE_LINK: "a_dlink.o", Action.ARCHIVE: "a.a"}.get(action, "a.out")
-    return posixpath.join(folder, name)
+def _object_name(source: str) -> str:
+    return posixpath.splitext(posixpath.basename(source))[0] + ".o"
 
 
-def _is_linker_input(spelling: str) -> bool:
-    return spelling.startswith("-l") or bool(_BINARY.search(spelling))
+def _is_source(operand: Operand) -> bool:
+    return not operand.spelling.startswith("-l") and not _BINARY.search(operand.spelling)
 
 
-def _is_cuda(spelling: str, call: _Call, language: str) -> bool:
-    if _is_linker_input(spelling):
-        return False
-    if language:
-        return language in ("cu", "cuda")
-    adds_language = "nvcc_wrapper" in call.words[0] and "--host-only" not in call.words
-    return adds_language or spelling.endswith(".cu")
+def _is_cuda(operand: Operand, words: Sequence[str], language: str) -> bool:
+    is_wrapped = "nvcc_wrapper" in words[0] and "--host-only" not in words
+    by_default = is_wrapped or operand.spelling.endswith(".cu")
+    return _is_source(operand) and (language in ("cu", "cuda") if language else by_default)
 
 
-def _operands(given: Sequence[Option], call: _Call, any_suffix: bool) -> Iterator[Operand]:
-    """Follow ld's modes along the line."""
+def _operands(given: Sequence[Option], folder: str, any_suffix: bool) -> Iterator[Operand]:
+    """Follow ld's modes along the line. After `-x`, a file of any suffix is a source."""
     modes: list[dict[str, Any]] = [{"static": any(option.name == "-static" for option in given)}]
     groups = itertools.count(1)
-    for name, value, through in _as_nvcc_orders(given) if call.driver is Driver.NVCC else given:
+    for name, value, through in given:
         switch = name.lstrip("-")
-        if name in ("", "-l"):
-            for spelling in _spellings(name, value, call.folder, any_suffix and not through):
-                to_device = through in ("", "-Xnvlink") and not spelling.startswith("-l:")
-                to_host = through != "-Xnvlink"
-                yield Operand(
-                    spelling, to_host_linker=to_host, to_device_linker=to_device, **modes[-1]
-                )
+        is_other_source = any_suffix and not through and re.search(r"^[^@].*\.[A-Za-z]\w*$", value)
+        is_file = not name and (_BINARY.search(value) or _SOURCE.search(value) or is_other_source)
+        if is_file or name == "-l":
+            yield Operand(
+                _within(folder, value) if is_file else f"-l{value}",
+                to_host_linker=through != "-Xnvlink",
+                to_device_linker=through in _TO_NVLINK and not value.startswith(":"),
+                **modes[-1],
+            )
         elif switch in _MODES:
             modes[-1] |= _MODES[switch]
         elif switch in ("start-group", "("):
@@ -185,22 +176,15 @@ def _operands(given: Sequence[Option], call: _Call, any_suffix: bool) -> Iterato
             modes.pop()
 
 
-def _spellings(name: str, value: str, folder: str, any_suffix: bool) -> list[str]:
-    if name == "-l":
-        return [f"-l{library}" for library in value.split(",")]
-    has_suffix = any_suffix and re.search(r"^[^@].*\.[A-Za-z]\w*$", value)
-    if _BINARY.search(value) or _SOURCE.search(value) or has_suffix:
-        return [_within(folder, value)]
-    return []
-
-
-def _as_nvcc_orders(given: Sequence[Option]) -> list[Option]:
-    """nvcc puts the host compiler's options first, then a group: files, -Xlinker's, -l."""
-    early = [option for option in given if option.through in ("-Xcompiler", "-Wl")]
-    grouped = [
-        option
-        for option in given
-        if option.through not in ("-Xcompiler", "-Wl") and not option.name.endswith("-group")
-    ]
+def _as_nvcc_passes_on(given: Sequence[Option]) -> list[Option]:
+    """nvcc puts the host compiler's options first, then a group: files, -Xlinker's, the rest."""
+    early, grouped = [], []
+    for option in given:
+        if option.through in ("-Xcompiler", "-Wl"):
+            early.append(option)
+        elif option.name in ("-l", "-L"):
+            grouped += [option._replace(value=value) for value in option.value.split(",")]
+        elif not option.name.endswith("-group"):
+            grouped.append(option)
     grouped.sort(key=lambda option: 1 if option.through else 2 if option.name else 0)
     return [*early, Option("--start-group"), *grouped]
