@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from linklab import __version__, diagnosis, running
+from linklab.engine import registry
 from linklab.errors import InputError
 from linklab.observe.logs import source
 from linklab.output import graph, report
@@ -127,7 +128,7 @@ def _run(options: argparse.Namespace) -> int:
         return NOT_FOUND if missing else CANNOT_RUN
     output = None
     with _bearing_failure():
-        output = source.excerpt(io.BufferedReader(build), "the build's output")
+        output = source.excerpt(io.BufferedReader(build), "the build's output", registry.topics())
     status = build.finish()
     if output and not build.interrupted:
         with _bearing_failure():

@@ -62,10 +62,10 @@ def diagnose(
 
     A fix's paths start at `here`.
     """
-    excerpt = source.excerpt(stream, name)
+    excerpt = source.excerpt(stream, name, registry.topics())
     if not re.search(r"[^\s\ufeff]", excerpt.text):
         raise InputError(f"{name} is empty")
-    log = read_log(excerpt.text)
+    log = read_log(excerpt.text, registry.topics())
     project = discover(directory, log)
     scene = _evidence(log, directory, project, search=search)
     if excerpt.overflowed:
@@ -87,7 +87,7 @@ def diagnose_run(
     After a success, the files that were written since `start` are searched for silent faults.
     """
     folder = directory or Path()
-    log = read_log(output)
+    log = read_log(output, registry.topics())
     roots = [folder, *map(Path, folders_named_by(command))]
     built = [] if status else find.binaries(fresh.written_since(roots, start))
     if not (status or built or log.messages):
@@ -117,7 +117,7 @@ def diagnose_text(log: str, directory: Path) -> list[Finding]:
 
 def link_graph(paths: Sequence[Path], log: str = "", directory: Path = Path(".")) -> str:
     """Draw the links among the files as Mermaid. A log adds the links that failed."""
-    read = read_log(log)
+    read = read_log(log, registry.topics())
     scene = _evidence(read, directory, discover(directory, read, paths), paths)
     findings = judge.diagnose(scene) if scene.log.messages else []
     return graph.draw(scene, findings or judge.inspect(scene))

@@ -1,15 +1,11 @@
 """From a log alone to its cause and its fix."""
 
 import pytest
-import samples
 from samples import NVLINK_UNDEFINED, ONE_INPUT, REGISTER, msvc_runtimes, undefined
 from support import FOLDER, causes, diagnosis, each_sample, findings
 
-from linklab.catalogue import cases
-from linklab.causes import guesses
-from linklab.engine import guessing, registry
+from linklab.engine import guessing
 from linklab.model.actions import AddFlag, AddInput, DropFlag, MoveInput, Step
-from linklab.output.explain import explain
 
 RUN = Step(str(FOLDER / "run"))
 
@@ -23,15 +19,9 @@ def test_a_sample_gets_its_cause_first(cause, log):
 
 @each_sample
 def test_a_guess_is_never_certain_and_gives_its_reason(cause, log):
-    for finding in guessing.from_the_table(diagnosis(log).scene):
+    for finding in guessing.guesses(diagnosis(log).scene):
         assert finding.confidence != "certain"
         assert finding.clues
-
-
-def test_the_table_of_guesses_names_real_causes():
-    tables = [each for each in vars(guesses).values() if isinstance(each, guesses.Guesses)]
-    named = {row[1] for table in [*tables, *guesses.BY_TOPIC.values()] for row in table.rows}
-    assert named - set(registry.causes()) == {guesses.ITS_LIBRARY}
 
 
 def test_an_error_outranks_a_warning():
@@ -101,9 +91,8 @@ def test_400_lines_fold_into_one_finding_that_explains_them_all():
 def test_an_undecided_log_gets_ranked_candidates_and_a_command():
     found = findings(NVLINK_UNDEFINED)
     assert len(found) >= 5
-    assert {(f.confidence, f.check) for f in found} == {
-        ("possible", "linklab diagnose -C BUILD_DIR LOG")
-    }
+    assert {finding.confidence for finding in found} == {"possible"}
+    assert "grep -w drags" in found[0].check
 
 
 @pytest.mark.parametrize(
@@ -172,17 +161,3 @@ def test_a_toolkit_without_lib64_gets_its_own_folder(tmp_path):
     (tmp_path / "lib/libcudart.so").touch()
     log = f"g++ a.o '-L{tmp_path}/lib64' -lcudart -o run\n/usr/bin/ld: cannot find -lcudart"
     assert findings(log)[0].actions == (AddFlag(RUN, f"-L{tmp_path}/lib"),)
-
-
-@pytest.mark.parametrize("cause", sorted(registry.causes()))
-def test_a_cause_can_be_explained(cause):
-    assert explain(cause).strip()
-
-
-def test_every_case_but_the_slow_one_is_a_cause():
-    assert {case.name for case in cases()} - set(registry.causes()) == {"rdc-slowdown"}
-
-
-def test_every_cause_without_a_case_has_a_sample():
-    without_case = set(registry.causes()) - {case.name for case in cases()}
-    assert without_case <= {cause for cause, _ in samples.ALL}

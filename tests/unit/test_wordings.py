@@ -7,54 +7,35 @@ import string
 
 import pytest
 import samples
+from support import causes
 
 from linklab.catalogue import cases
-from linklab.model.log import Duplicate, FileName, Stage, Topic, Undefined
-from linklab.observe.logs import lines
-from linklab.observe.logs.matching import ROWS, first_hit
+from linklab.engine import registry
+from linklab.model.log import Duplicate, FileName, Stage, Undefined
+from linklab.observe.logs import lines, wordings
+from linklab.observe.logs.matching import first_hit, table
 from linklab.observe.logs.parse import read_log
 from linklab.observe.logs.scanner import KeyScanner
 from linklab.output.paste_box import paste_box_table
 from linklab.symbols import module_source
 
-# Other ways to say what a sample says. Where a line has a symbol or a library, it is `wind`.
+ROWS = table(registry.topics())
+# Other ways to say what a sample says. Where a line has a symbol, it is `wind`.
 PHRASINGS = {
-    Topic.LAUNCH_NEEDS_RDC: """
-        a.cu:3:5: error: reference to __global__ function 'f' in __global__ function
-        calling a __global__ function("f") from a __global__ function("g") is only allowed on
-    """,
-    Topic.DEVICE_SYNCHRONIZE: """
-        a.cu(3): error: identifier "cudaDeviceSynchronize" is undefined in device code
-        warning: Use of cudaDeviceSynchronize from device code is deprecated
-        error: reference to __host__ function 'cudaDeviceSynchronize' in __device__ function
-    """,
-    Topic.LTO_OPTIONS_CONFLICT: "nvcc fatal   : '-dlto' conflicts with '-gencode' to control",
-    Topic.UNDEFINED_ON_DEVICE: """
+    wordings.UNDEFINED_ON_DEVICE: """
         Undefined reference to 'wind' in 'a.obj'
         Undefined reference to 'wind' (target: sm_80)
     """,
-    Topic.DUPLICATE_ON_DEVICE: "a.o: link error: error: Linking globals named 'wind': symbol",
-    Topic.LTO_INPUT_ABSENT: """
-        nvlink warning : requested LTO but 'a.o' not built for LTO so doing partial LTO
-        nvlink warning : Ignoring -dlto option because no LTO objects found
-    """,
-    Topic.LTO_UNREADABLE: """
-        nvlink fatal   : elfLink nvvm error
-        nvlink fatal   : elfLink fatbinary error
-        nvlink fatal   : Uncompress failed
-    """,
-    Topic.EMPTY_ARCHIVE_REJECTED: "nvlink fatal : Could not open input file '/usr/lib/librt.a'",
-    Topic.OTHER_TOOLKIT: "ptxas a.ptx, line 9; fatal   : Unsupported .version 8.8; current",
-    Topic.PTX_TOO_NEW: "ptxas application ptx input, line 9; fatal   : Unsupported .version 8.8",
-    Topic.MODULE_ID_REDEFINED: """
+    wordings.DUPLICATE_ON_DEVICE: "a.o: link error: error: Linking globals named 'wind': symbol",
+    wordings.MODULE_ID_REDEFINED: """
         a.reg.c(2): error C2374: 'def_module_id_str_wind': redefinition; multiple initialization
         a.reg.c(2): error C2084: function 'void __cudaRegisterLinkedBinary_wind(void)' already has
     """,
-    Topic.UNDEFINED_AND_HIDDEN: """
+    wordings.UNDEFINED_AND_HIDDEN: """
         ld.lld: error: undefined hidden symbol: wind
         ld: a.o: relocation R_X86_64_PC32 against undefined hidden symbol `wind' can not be used
     """,
-    Topic.UNDEFINED_ON_HOST: """
+    wordings.UNDEFINED_ON_HOST: """
         ld.lld: error: liba.so: undefined reference to wind [--no-allow-shlib-undefined]
         ld : a.o: référence au symbole non défini « wind »
         a.c:(.text+0x9): Nicht definierter Verweis auf `wind'
@@ -73,7 +54,7 @@ PHRASINGS = {
         a.c:(.text+0x9): 未定義參考到「wind」
         a.obj : error LNK2019: 无法解析的外部符号 wind，函数 main 中引用了该符号
     """,
-    Topic.DUPLICATE_ON_HOST: """
+    wordings.DUPLICATE_ON_HOST: """
         mold: error: duplicate symbol: b.o: a.o: wind
         b.c:(.text+0x0) : définitions multiples de « wind »
         b.c:(.text+0x0): Mehrfachdefinition von »wind«
@@ -87,35 +68,63 @@ PHRASINGS = {
         duplicate symbol '_wind' in:
         b.obj : error LNK2005: wind already defined in a.obj
     """,
-    Topic.RELOCATION_OVERFLOW: """
+    wordings.UNDEFINED_AT_LOAD: """
+        ImportError: dlopen(a.so, 2): Symbol not found: _wind
+        The procedure entry point wind could not be located in the dynamic link library a.dll
+    """,
+}
+PHRASINGS_OF_CAUSES = {
+    "launch-without-rdc": """
+        a.cu:3:5: error: reference to __global__ function 'f' in __global__ function
+        calling a __global__ function("f") from a __global__ function("g") is only allowed on
+    """,
+    "device-synchronize-removed": """
+        a.cu(3): error: identifier "cudaDeviceSynchronize" is undefined in device code
+        warning: Use of cudaDeviceSynchronize from device code is deprecated
+        error: reference to __host__ function 'cudaDeviceSynchronize' in __device__ function
+    """,
+    "lto-mismatch": """
+        nvcc fatal   : '-dlto' conflicts with '-gencode' to control
+        nvlink warning : requested LTO but 'a.o' not built for LTO so doing partial LTO
+        nvlink warning : Ignoring -dlto option because no LTO objects found
+    """,
+    "toolkit-mismatch": """
+        nvlink fatal   : elfLink nvvm error
+        nvlink fatal   : elfLink fatbinary error
+        nvlink fatal   : Uncompress failed
+        ptxas a.ptx, line 9; fatal   : Unsupported .version 8.8; current
+    """,
+    "empty-glibc-archive": """
+        nvlink fatal : Could not open input file '/usr/lib/librt.a'
+    """,
+    "driver-too-old": """
+        ptxas application ptx input, line 9; fatal   : Unsupported .version 8.8
+    """,
+    "fatbin-too-large": """
         ld.gold: error: relocation overflow: reference to local symbol 9
         ld: failed to convert GOTPCREL relocation; relink with --no-relax
         ld: PC-relative offset overflow in PLT entry
         LINK : fatal error LNK1248: image size exceeds maximum allowable size
     """,
-    Topic.NOT_POSITION_INDEPENDENT: """
-        ld.gold: error: a.o: requires dynamic R_X86_64_PC32 reloc against 'wind' which; use -fPIC
-        ld : a.o : le réadressage R_X86_64_32 vers « wind » est impossible ; recompilez avec -fPIC
+    "missing-fpic": """
+        ld.gold: error: a.cu.o: requires dynamic R_X86_64_PC32 reloc against 'f'; use -fPIC
+        ld : a.cu.o : le réadressage R_X86_64_32 vers « f » est impossible ; recompilez avec -fPIC
     """,
-    Topic.LIBRARY_NOT_FOUND: """
-        ld: library not found for -lwind
-        ld : ne peut pas trouver -lwind
-        ld: no se puede encontrar -lwind
-        ld: impossibile trovare -lwind
-        ld: невозможно найти -lwind
-        ld: 找不到 -lwind
-        ld: kann -lwind nicht finden
-        ld: -lwind が見つかりません
-        mold: fatal: library not found: wind
-        ld: library 'wind' not found
-        ld: cannot find /opt/libwind.so: No such file or directory
-        lld-link: error: could not open 'wind.lib': no such file or directory
+    "missing-toolkit-library": """
+        ld: library not found for -lcufft
+        ld : ne peut pas trouver -lcufft
+        ld: no se puede encontrar -lcufft
+        ld: impossibile trovare -lcufft
+        ld: невозможно найти -lcufft
+        ld: 找不到 -lcufft
+        ld: kann -lcufft nicht finden
+        ld: -lcufft が見つかりません
+        mold: fatal: library not found: cufft
+        ld: library 'cufft' not found
+        ld: cannot find /opt/libcufft.so: No such file or directory
+        lld-link: error: could not open 'cufft.lib': no such file or directory
     """,
-    Topic.UNDEFINED_AT_LOAD: """
-        ImportError: dlopen(a.so, 2): Symbol not found: _wind
-        The procedure entry point wind could not be located in the dynamic link library a.dll
-    """,
-    Topic.NO_KERNEL_IMAGE: """
+    "no-kernel-image": """
         launch: cudaErrorNoKernelImageForDevice
         cuModuleLoad: CUDA_ERROR_NO_BINARY_FOR_GPU
         cuModuleLoad failed: no binary for GPU
@@ -139,9 +148,20 @@ def name(chance):
     ],
 )
 def test_a_phrasing_gives_its_topic_and_its_symbol(topic, line):
-    hit = first_hit(line)
+    hit = first_hit(line, ROWS)
     assert (hit.topic, hit.fields.get("symbol", "wind")) == (topic, "wind")
     assert ("symbol" in hit.fields) == ("wind" in line)
+
+
+@pytest.mark.parametrize("cause", PHRASINGS_OF_CAUSES)
+def test_a_phrasing_gives_its_cause(cause):
+    for line in PHRASINGS_OF_CAUSES[cause].strip().split("\n"):
+        assert causes(f"nvcc --version\n{line}")[:1] == [cause], line
+
+
+def test_no_answer_depends_on_the_order_of_the_causes():
+    for _, log in samples.ALL:
+        assert read_log(log, registry.topics()) == read_log(log, registry.topics()[::-1])
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.key)
@@ -158,7 +178,7 @@ def test_a_row_can_be_searched_for_and_suits_javascript(row):
 
 def test_a_flood_of_compile_errors_holds_no_key_of_another_topic():
     line = "a.cpp:3:5: error: ‘wind’ is not a member of ‘air’, and the call failed"
-    assert {row.topic for row in ROWS if row.key in line} == {Topic.OTHER_ERROR}
+    assert {row.topic for row in ROWS if row.key in line} == {wordings.OTHER_ERROR}
 
 
 def test_every_linker_gives_the_same_fact():

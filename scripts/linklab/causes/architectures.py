@@ -1,30 +1,23 @@
 """Code for one architecture is wanted for another."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
 
 from linklab.binaries import code, ptx
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_files, on_log, on_skip
-from linklab.findings import Clue, Confidence, Finding, Severity
+from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_notice
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
+from linklab.findings import Confidence
 from linklab.link import assembly
-from linklab.link.definers import Definer
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Form, Image, Kind, serves
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw, LinkStep, Skip
-from linklab.model.log import (
-    BuildSystem,
-    Stage,
-    Topic,
-)
-from linklab.symbols import (
-    demangle,
-)
+from linklab.model.link import LinkStep
+from linklab.model.log import BuildSystem, Notice, Stage
+from linklab.observe.logs import wordings
+from linklab.symbols import demangle
 
 ARCH_MISMATCH = Cause(
     "arch-mismatch",
@@ -32,7 +25,7 @@ ARCH_MISMATCH = Cause(
         "give every compile and the device link the same -arch or -gencode list, one that each "
         "library was built for"
     ),
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "set one CMAKE_CUDA_ARCHITECTURES for all targets, and no raw -arch flags"
         ),
@@ -42,22 +35,9 @@ ARCH_MISMATCH = Cause(
             "arguments do not reach the link"
         ),
     },
-)
-NO_KERNEL_IMAGE = Cause(
-    "no-kernel-image",
-    fix=(
-        "add -gencode for the GPU's architecture, or for PTX that is no newer; for a prebuilt "
-        "package, install a build that has it"
-    ),
-    wordings={
-        BuildSystem.CMAKE: "add the GPU's architecture to CMAKE_CUDA_ARCHITECTURES and rebuild",
-        BuildSystem.MSBUILD: (
-            "add the GPU's architecture to CUDA C/C++ > Device > Code Generation"
-        ),
-        BuildSystem.TORCH_EXTENSION: (
-            "rebuild with the GPU's architecture in TORCH_CUDA_ARCH_LIST or -gencode"
-        ),
-    },
+    test="cuobjdump -lelf -lptx INPUT  # has each input the device link's architecture?",
+    fires=["nvlink warning : SM Arch ('sm_75') not found in 'a.o'"],
+    silent=["ptxas info : Compiling entry function '_Z4stepv' for 'sm_75'"],
 )
 CUDA_ARCH_IN_HEADER = Cause(
     "cuda-arch-in-header",
@@ -70,6 +50,8 @@ CUDA_ARCH_IN_HEADER = Cause(
 
 _DEFAULTS = ("sm_52", "sm_75")
 _CHOICE = re.compile(r"-(?:arch=(?!all)|code=|gencode=)")
+# Toolkits for desktops ship libcudadevrt without the architectures of Tegra.
+_TEGRA = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87")
 
 
 @on_skip(Skip.NO_IMAGE)
@@ -118,23 +100,22 @@ def _remedy(evidence: Evidence, link: LinkStep, binary: Binary) -> act.SetArchit
     return act.SetArchitectures(step, link.architectures)
 
 
-@on_log(Stage.DEVICE_LINK)
-def no_code_in_an_input(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(wordings.ARCHITECTURE_ABSENT, wordings.ARCHITECTURE_REJECTED)
+def no_code_in_an_input(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """nvlink says that an input has no code for the architecture of the link."""
     failed = evidence.log.undefined(Stage.DEVICE_LINK)
-    for notice in evidence.log.notices(Topic.ARCHITECTURE_ABSENT, Topic.ARCHITECTURE_REJECTED):
-        unit = evidence.files.unit(notice.file)
-        built = ", ".join(unit.targets) if unit else notice.found and f"compute_{notice.found}"
-        remark = f"has code for {built} only" if built else "has no code for it"
-        warning = notice.topic is Topic.ARCHITECTURE_ABSENT and not failed
-        yield Finding(
-            ARCH_MISMATCH.name,
-            "certain",
-            f"the device link is for {notice.allowed or 'an older architecture'}",
-            (evidence.clue(notice.file or "an input", remark),),
-            severity=Severity.WARNING if warning else Severity.ERROR,
-            explains=(notice,) if unit else (notice, *failed),
-        )
+    unit = evidence.files.unit(notice.file)
+    built = ", ".join(unit.targets) if unit else notice.found and f"compute_{notice.found}"
+    remark = f"has code for {built} only" if built else "has no code for it"
+    warning = notice.topic is wordings.ARCHITECTURE_ABSENT and not failed
+    yield Finding(
+        ARCH_MISMATCH.name,
+        "certain",
+        f"the device link is for {notice.allowed or 'an older architecture'}",
+        (evidence.clue(notice.file or "an input", remark),),
+        severity=Severity.WARNING if warning else Severity.ERROR,
+        explains=() if unit else tuple(failed),
+    )
 
 
 @on_files
@@ -207,7 +188,7 @@ def one_body_for_two_architectures(evidence: Evidence) -> Iterator[Finding]:
                     for name in image.weak & image.functions:
                         definers[name].setdefault(tuple(unit.targets), unit)
         for name, by_targets in sorted(definers.items()):
-            for first, second in combinations(by_targets.values(), 2):
+            for first, second in itertools.combinations(by_targets.values(), 2):
                 if not name.startswith("__") and _bodies_differ(first, second, name):
                     yield Finding(
                         "cuda-arch-in-header",
@@ -226,27 +207,28 @@ def _bodies_differ(first: Binary, second: Binary, function: str) -> bool:
     return one != other if one and other else code.same_code(first, second, function) is False
 
 
-@on_files
-def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
-    """With `--gpu`: a finished file has kernels, and no code for them that this GPU can run."""
-    kinds = (Kind.EXECUTABLE, Kind.SHARED_LIBRARY, Kind.WHOLE_PROGRAM)
-    for unit in evidence.files.named.of_kind(*kinds) if evidence.gpu else ():
-        has_kernels = unit.kernels or (unit.images and not unit.lists_device_symbols)
-        if has_kernels and not _runs_on(unit, evidence.gpu):
-            clue = evidence.clue(unit, f"has code for {', '.join(unit.targets)} only")
-            step = evidence.files.step_of(unit)
-            wanted = act.SetArchitectures(step, (*unit.architectures, evidence.gpu))
-            yield Finding(
-                NO_KERNEL_IMAGE.name,
-                "certain",
-                f"{evidence.gpu} has nothing to run",
-                (clue,),
-                actions=() if unit.is_linked else (wanted,),
-            )
+@on_guess(Symptom.ON_DEVICE)
+def guess_library(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(ARCH_MISMATCH, 1, "its library may have no code for the link's architecture")
+    told = getattr(seen.first, "architecture", "")
+    linked = [a for a in seen.link.architectures if a.startswith("sm_")] if seen.link else []
+    for wanted, (name, maker) in itertools.product(
+        [told] if told else linked, seen.feeding.items()
+    ):
+        built = maker.architectures
+        if maker.relocatable and built and not any(serves(target, wanted) for target in built):
+            remark = f"is for {', '.join(built)}; the link is for {wanted}"
+            yield Guess(ARCH_MISMATCH, 7, seen.evidence.clue(name, remark))
+            break
 
 
-def _runs_on(binary: Binary, gpu: str) -> bool:
-    """Failing its linked code, the driver links the inputs that a program carries with it."""
-    inputs = sum(image.runs_on(gpu) for image in binary.input_images)
-    carried = binary.input_images and inputs >= max(1, len(binary.modules))
-    return bool(carried) or any(image.runs_on(gpu) for image in binary.images)
+@on_guess(Symptom.DEVICE_RUNTIME)
+def guess_runtime(seen: Sighting) -> Iterator[Guess]:
+    is_there = seen.is_library_given or getattr(seen.first, "architecture", "") in _TEGRA
+    reason = "libcudadevrt may have no code for the link's architecture"
+    yield Guess(ARCH_MISMATCH, 7 if is_there else 2, reason)
+
+
+@on_guess(wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)
+def guess_empty_image(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(ARCH_MISMATCH, 1.5, "the device link may have been for another architecture")

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from linklab.binaries.calls import CallGraph
 from linklab.binaries.code import on_disk
 from linklab.causes.early_launch import UNKNOWN_KERNEL
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.binary import Binary, Kind
-from linklab.model.cause import Cause
 from linklab.model.log import Stage
+from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
 MISSING_OFFLOAD_LINK = Cause(
@@ -19,6 +18,8 @@ MISSING_OFFLOAD_LINK = Cause(
         "link with clang++ --offload-link; to link with nvcc instead, compile with "
         "--no-offload-new-driver"
     ),
+    test="readelf -SW PROGRAM | grep llvm_offload  # did clang -fgpu-rdc compile it?",
+    fires=["launch: invalid resource handle"],
 )
 
 _LAUNCH = {"cudaLaunchKernel", "cudaLaunchKernel_ptsz"}
@@ -77,3 +78,8 @@ def _lacks_code(product: Binary) -> bool:
     registers = any(name.startswith(".cuda.fatbin_reg") for name in functions)
     stripped = product.has_device_code and not functions
     return launches and not (registers or stripped or _CODE in product.sections)
+
+
+@on_guess(wordings.INVALID_HANDLE)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(MISSING_OFFLOAD_LINK, 1, "clang may have linked no device code")

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_log
-from linklab.findings import Clue, Finding
+from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
 from linklab.model.actions import AddFlag, DropFlag, FixAction, Step
-from linklab.model.cause import Cause
 from linklab.model.command import Action, Command
-from linklab.model.log import FileName, Notice, Stage, Topic
+from linklab.model.log import FileName, Notice
 
 COMPILE_FLAG_ON_LINK = Cause(
     "compile-flag-on-link",
     fix="take -dc or -c off the link; flags that compiles and links share can have -rdc=true",
-    message="nvcc fatal : A single input file is required for a non-link phase",
     note=(
         "-dc means -rdc=true -c, and -c tells nvcc to compile and not to link, so with -o it "
         "takes one source. The flag usually reaches the link through a variable that the compiles "
         "share. A compile prints the same message if nvcc takes some other word for a second "
         "file: a path with a space, or an option of cl such as /EHsc without -Xcompiler."
     ),
+    fires=["nvcc fatal : A single input file is required for a non-link phase"],
+    silent=["nvcc /EHsc -c a.cu\nA single input file is required for a non-link phase"],
 )
 _COMPILE_FLAGS = frozenset({"-dc", "-dw", "-c"})
 _STRAY_WORD = (
@@ -28,27 +26,25 @@ _STRAY_WORD = (
 )
 
 
-@on_log(Stage.DEVICE_LINK)
-def on_a_link(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(r"A single input file is required for a non-link phase")
+def on_a_link(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """Only the command tells this from a stray word on a compile."""
-    for notice in evidence.log.notices(Topic.ONE_INPUT_REQUIRED):
-        shown = [command for command in evidence.commands_before(notice) if command.by_nvcc]
-        links = (c for c in shown + evidence.files.commands if c.action is Action.LINK)
-        if link := next((c for c in links if c.by_nvcc and c.flags & _COMPILE_FLAGS), None):
-            yield _shown(evidence, link, notice)
-        elif not shown:
-            yield Finding(
-                COMPILE_FLAG_ON_LINK.name,
-                "possible",
-                "nvcc was asked to compile several files into one",
-                (Clue("", "-dc or -c may be on the link"),),
-                f"{COMPILE_FLAG_ON_LINK.fix}; {_STRAY_WORD}",
-                "make VERBOSE=1  # what are the files on that nvcc command?",
-                explains=(notice,),
-            )
+    shown = [command for command in evidence.commands_before(notice) if command.by_nvcc]
+    links = (c for c in shown + evidence.files.commands if c.action is Action.LINK)
+    if link := next((c for c in links if c.by_nvcc and c.flags & _COMPILE_FLAGS), None):
+        yield _shown(evidence, link)
+    elif not shown:
+        yield Finding(
+            COMPILE_FLAG_ON_LINK.name,
+            "possible",
+            "nvcc was asked to compile several files into one",
+            (Clue("", "-dc or -c may be on the link"),),
+            f"{COMPILE_FLAG_ON_LINK.fix}; {_STRAY_WORD}",
+            "make VERBOSE=1  # what are the files on that nvcc command?",
+        )
 
 
-def _shown(evidence: Evidence, link: Command, notice: Notice) -> Finding:
+def _shown(evidence: Evidence, link: Command) -> Finding:
     step, flag = Step(link.output, command=link), min(link.flags & _COMPILE_FLAGS)
     actions: list[FixAction] = [DropFlag(step, flag)]
     if flag == "-dc" and link.as_cuda:
@@ -59,5 +55,4 @@ def _shown(evidence: Evidence, link: Command, notice: Notice) -> Finding:
         f"{flag} is on the link, and tells nvcc not to link",
         (evidence.clue(FileName(link.output), f"is made from {len(link.inputs)} inputs"),),
         actions=tuple(actions),
-        explains=(notice,),
     )

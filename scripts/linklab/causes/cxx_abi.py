@@ -7,22 +7,23 @@ from pathlib import Path
 
 from linklab.binaries import installations
 from linklab.binaries.index import BinaryIndex
-from linklab.causes import loading
-from linklab.causes.loading import Startup
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Clue, Finding
+from linklab.causes.missing_input import BUILT_WITHOUT_CUDA
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
+from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.loading import Startup
 from linklab.link.loader import Loaded
 from linklab.model.actions import AddFlag, Step
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.model.command import Action
-from linklab.model.log import Stage, Topic, Undefined
+from linklab.model.log import Notice, Stage, Undefined
 from linklab.symbols import base_name, demangle, demangle_all, has_c_linkage
 
 CXX_ABI_MISMATCH = Cause(
     "cxx-abi-mismatch",
     fix="compile both sides with one value of -D_GLIBCXX_USE_CXX11_ABI, under nvcc and g++ alike",
+    test="nm -DC LIBRARY | grep -c __cxx11  # is it 0 for just one of the two sides?",
+    fires=["ImportError: ops.so: undefined symbol: _ZN3c104warnERKSs"],
+    silent=["ImportError: flow.so: undefined symbol: _ZN5boost4joinERKSs"],
 )
 FRAMEWORK_MISMATCH = Cause(
     "framework-mismatch",
@@ -31,13 +32,15 @@ FRAMEWORK_MISMATCH = Cause(
         "or delete its build/ and build it again here (pip install --no-build-isolation "
         "--no-cache-dir)"
     ),
-    message="ImportError: ops.so: undefined symbol: _ZN3c104cuda9SetDeviceEi",
     note=(
         "PyTorch and TensorFlow change their C++ interfaces from one release to the next, so an "
         "extension works only with the release, and the CUDA build of it, that it was compiled "
         "against. The mismatch comes from upgrading the framework, from a wheel made for another "
         "release, or from pip building the extension in an isolated environment with a newer one."
     ),
+    test="pip list  # is the extension's wheel made for this release of the framework?",
+    fires=["ImportError: ops.so: undefined symbol: _ZN3c104cuda9SetDeviceEi"],
+    silent=["ImportError: ops.so: undefined symbol: png_read_info"],
 )
 
 _NAMESPACES = {
@@ -81,11 +84,22 @@ def at_load(evidence: Evidence) -> Iterator[Finding]:
         finding = next(filter(None, from_files), None)
         findings = [finding] if finding else _from_name(evidence, message)
         yield from (replace(finding, explains=(message,)) for finding in findings)
-    for notice in evidence.log.notices(Topic.FRAMEWORK_DIFFERS):
-        headline = "an extension was built for another PyTorch, or another CUDA, than is installed"
-        fix = f"build with CUDA_HOME set to CUDA {notice.allowed}, or install PyTorch for your CUDA"
-        fix = fix if notice.allowed else ""
-        yield Finding(FRAMEWORK_MISMATCH.name, "likely", headline, fix=fix, explains=(notice,))
+
+
+@on_notice(
+    r"PyTorch and (?P<symbol>\w+) were compiled with different CUDA",
+    r"(?P<symbol>xFormers) was built for",
+    r"operator (?P<symbol>torchvision)::\w+ does not exist",
+    r"detected CUDA version \((?P<found>[\d.]+)\) mismatches the version that was used"
+    r"(?: to compile PyTorch \((?P<allowed>[\d.]+))?",
+    r"Cuda extensions are being compiled with a version of Cuda that does not match"
+    r"(?:.{0,200}compiled with Cuda (?P<allowed>[\d.]*\d))?",
+    r"load custom C\+\+ ops\. This can happen if your PyTorch",
+)
+def refused_by_framework(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    headline = "an extension was built for another PyTorch, or another CUDA, than is installed"
+    fix = f"build with CUDA_HOME set to CUDA {notice.allowed}, or install PyTorch for your CUDA"
+    yield Finding(FRAMEWORK_MISMATCH.name, "likely", headline, fix=fix if notice.allowed else "")
 
 
 @on_log(Stage.HOST_LINK, first=True)
@@ -247,3 +261,8 @@ def _twin(symbol: str, defined: Iterable[str]) -> str:
 def _without_abi(symbol: str) -> str:
     plain = re.sub(r"__cxx11::|\[abi:cxx11\]", "", demangle(symbol))
     return plain.replace(_STRING, "string").replace(" >", ">")
+
+
+@on_guess(BUILT_WITHOUT_CUDA)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(FRAMEWORK_MISMATCH, 2, "the wheel may be the one for the CPU")

@@ -1,24 +1,28 @@
 """Two files define one kernel, device function or device variable."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from linklab.binaries import code, sources
 from linklab.binaries.host import is_placeholder
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault
-from linklab.findings import Confidence, Finding
+from linklab.engine import Cause, Finding
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Flaw, Problem, on_fault
+from linklab.findings import Confidence
 from linklab.model import actions as act
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw
-from linklab.model.log import (
-    BuildSystem,
-)
+from linklab.model.log import BuildSystem, Duplicate
+from linklab.observe.logs import wordings
 from linklab.symbols import (
     Role,
+    base_name,
     demangle,
+    has_c_linkage,
     is_stub_of,
+    kernel_of_stub,
+    name_words,
+    qualified_name,
     role,
 )
 
@@ -28,7 +32,7 @@ INCLUDED_CU = Cause(
         "declare the kernel in a header and define it in one compiled .cu file; a .cu file that "
         "is #included must not also be compiled"
     ),
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "in place of the .cu file, #include a header that declares what it defines; or take "
             "that file out of its target's sources"
@@ -38,6 +42,9 @@ INCLUDED_CU = Cause(
             ".cu file that is #included"
         ),
     },
+    test="grep -rnE '#include.*[.]cu\\b' SOURCE_DIR  # is a compiled file also included?",
+    fires=["multiple definition of `__device_stub__Z4blurPf(float*)'"],
+    silent=["a.cu.o: multiple definition of `main'"],
 )
 DEVICE_FUNCTION_IN_HEADER = Cause(
     "device-function-in-header",
@@ -45,19 +52,31 @@ DEVICE_FUNCTION_IN_HEADER = Cause(
         "mark the header's function inline; for a variable, declare it extern there and define it "
         "in one .cu file"
     ),
+    test="grep -rnw --include='*.h*' --include='*.cuh' NAME SOURCE_DIR  # with a body?",
+    fires=["nvlink error : Multiple definition of 'x' in 'b.o', first defined in 'a.o'"],
+    silent=["b.o: multiple definition of `checksum'"],
 )
 DUPLICATE_DEVICE_SYMBOL = Cause(
     "duplicate-device-symbol",
     fix="rename one definition, make it static, or stop building the same source twice",
-    message="nvlink error : Multiple definition of 'x' in 'b.o', first defined in 'a.o'",
     note=(
         "With separate compilation, device functions and variables share one name space across "
         "the files of a device link, as kernels always do across a host link. Two unrelated files "
         "that use one name collide, and so does one source that is built into two libraries."
     ),
+    test="grep -rnw NAME SOURCE_DIR  # two definitions, or one source that is built twice?",
+    fires=["nvlink error : Multiple definition of 'x' in 'b/x.o', first defined in 'a/x.o'"],
+    silent=["b.cu.o: multiple definition of `Timer::stop()'"],
 )
 
 
+_INCLUDED = "one file may #include the file that defines the kernel"
+_IN_HEADER = "a header that both files include may define it"
+_UNRELATED = "two unrelated definitions may share the name"
+_DEVICE_FUNCTION = re.compile(r"(?:d|dev)_|atomic[A-Z]|_*(?:warp|shfl)")
+_DEVICE_TYPE = re.compile(
+    r"\b(?:float|double|u?int|u?char)[234]\b|\b__half|\bcurandState|\b(?:texture|surface)<"
+)
 _INCLUDES = "has the same code, so one source #includes the other"
 
 
@@ -132,3 +151,52 @@ def _contained(
             loose = problem.evidence.files.place(command.output)
             return [act.DropInput(act.Step(str(inner.path)), str(loose))]
     return []
+
+
+@on_guess(Symptom.TWICE_ON_DEVICE)
+def guess_on_device(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(DEVICE_FUNCTION_IN_HEADER, 6, _IN_HEADER)
+    yield Guess(DUPLICATE_DEVICE_SYMBOL, 4, _UNRELATED)
+    yield Guess(INCLUDED_CU, 7 if _is_function(seen) and seen.is_named_kernel else 3, _INCLUDED)
+    if _have_one_name(seen):
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 4.5, "one source may be compiled twice")
+
+
+@on_guess(Symptom.TWICE_ON_HOST)
+def guess_on_host(seen: Sighting) -> Iterator[Guess]:
+    """Most such symbols are the host's alone, as a method of a plain class often is."""
+    name = base_name(seen.name)
+    if name == "main" or seen.library:
+        return
+    stubs = (kernel_of_stub(each.symbol) for each in seen.log.notices(wordings.IN_FUNCTION))
+    has_stub = any(base_name(kernel) == name for kernel in stubs if name in kernel)
+    in_both = len(seen.files) == 2 and all(map(seen.evidence.is_cuda, seen.files))
+    if has_stub or role(seen.symbol) is Role.KERNEL_STUB:
+        yield Guess(INCLUDED_CU, 7, _INCLUDED)
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 3, _UNRELATED)
+    elif seen.from_cuda_file and _is_like_a_kernel(seen, in_both):
+        yield Guess(INCLUDED_CU, 4, _INCLUDED)
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 2, _UNRELATED)
+    elif in_both and not re.search(r"\b[A-Z]\w*::[~\w]+$", seen.name.partition("(")[0]):
+        yield Guess(DEVICE_FUNCTION_IN_HEADER, 2, _IN_HEADER)
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 1, _UNRELATED)
+    is_data = not _is_function(seen) and name_words(name) & {"c", "d", "dev", "device", "constant"}
+    looks_so = is_data or _DEVICE_TYPE.search(seen.name) or _DEVICE_FUNCTION.match(name)
+    if looks_so and seen.from_cuda_file:
+        yield Guess(DEVICE_FUNCTION_IN_HEADER, 3, _IN_HEADER)
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 0.5, _UNRELATED)
+
+
+def _is_like_a_kernel(seen: Sighting, in_both: bool) -> bool:
+    if getattr(seen.first, "source", "").endswith(".cu") and not _have_one_name(seen):
+        return True
+    is_named = seen.is_named_kernel or "kernels" in name_words(qualified_name(seen.symbol))
+    return _is_function(seen) and (is_named or (in_both and has_c_linkage(seen.symbol)))
+
+
+def _is_function(seen: Sighting) -> bool:
+    return "(" in seen.name or (isinstance(seen.first, Duplicate) and seen.first.is_code)
+
+
+def _have_one_name(seen: Sighting) -> bool:
+    return len(seen.files) == 2 and seen.files[0].leaf == seen.files[1].leaf

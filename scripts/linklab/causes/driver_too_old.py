@@ -6,21 +6,61 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from linklab.causes import loading
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Clue, Finding
+from linklab.causes.older_library import DRIVER_PARTS_DIFFER
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
+from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model import releases
 from linklab.model.binary import Binary, Form
-from linklab.model.cause import Cause
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import Release
+from linklab.observe.logs import wordings
 
 DRIVER_TOO_OLD = Cause(
     "driver-too-old",
     fix="update the driver, or build with a toolkit no newer than the CUDA that nvidia-smi shows",
+    test="nvidia-smi  # its CUDA Version is the newest toolkit that the driver supports",
+    fires=["CUDA driver version is insufficient for CUDA runtime version"],
+    silent=["Cuda driver error 100 in flow.h"],
 )
 
+_INSUFFICIENT = Topic(
+    r"[Dd]river(?: version)? is insufficient",
+    r"\bcuda(?:SetDevice|GetDeviceCount)\W{0,2} \w+:? 35\b",
+    r"cudaErrorInsufficientDriver",
+    *wordings.numbered(35),
+    r"driver on your system is too old(?: \(found version (?P<found>\d+))?",
+    r"unsatisfied condition: cuda>=(?P<allowed>[\d.]*\d)",
+    r"cudaErrorCallRequiresNewerDriver",
+    r"API call is not supported in the installed CUDA driver",
+    r"orward compatibility was attempted on non supported HW",
+    r"cudaErrorCompatNotSupportedOnDevice",
+    r"CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE",
+    *wordings.numbered(804),
+    r"Driver does not support the required nvenc API",
+    r"container was built for NVIDIA Driver Release \S+ or later, but",
+)
+_PTX_TOO_NEW = Topic(
+    r"application ptx input.{0,40}Unsupported \.version (?P<found>[\d.]+)"
+    r"(?:; current version is <allowed>)?",
+    r"PTX was compiled with an unsupported toolchain",
+    r"cudaErrorUnsupportedPtxVersion",
+    r"CUDA_ERROR_UNSUPPORTED_PTX_VERSION",
+    *wordings.numbered(222),
+)
+IMAGE_REFUSED = Topic(
+    r"device kernel image is invalid",
+    r"cudaErrorInvalid(?:KernelImage|Ptx)",
+    r"CUDA_ERROR_INVALID_(?:IMAGE|PTX)",
+    r"a PTX JIT compilation failed",
+    headline="the driver refuses the device code",
+)
+# What nvidia-smi and PyTorch's collect_env say of the machine
+_DRIVER_VERSION = Topic(
+    r"^\W*(?:NVIDIA-SMI \S+ +)?Driver Version: (?P<found>\d{3}\.\d+)",
+    r"^Nvidia driver version: (?P<found>\d{3}\.\d+)",
+    order=-1,
+    is_remark=True,
+)
 # Functions of the driver that programs often want too early, and the release that added each.
 _ADDED_IN = {
     r"cuMem(?:Create|Map|Address|Release|Unmap|SetAccess)": (10, 2),
@@ -40,22 +80,21 @@ _ANY_NEWER = "that has it, and see that no other libcuda comes first in LD_LIBRA
 _MACHINE_CODE = "build machine code for this GPU (-arch=native), so that no PTX is compiled"
 
 
-@on_log(Stage.LOAD, first=True)
-def refused(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(_INSUFFICIENT, _PTX_TOO_NEW)
+def refused(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The runtime found the driver too old, or the driver found the PTX too new."""
-    for notice in evidence.log.notices(Topic.DRIVER_INSUFFICIENT, Topic.PTX_TOO_NEW):
-        for_ptx = notice.topic is Topic.PTX_TOO_NEW
-        driver, needed = _logged_releases(evidence, notice)
-        units = [unit for unit in evidence.files.named.units if _built_with(unit)]
-        unit = max(units, key=lambda unit: (_built_with(unit), unit.is_linked), default=None)
-        needed = needed or (_needed_by(unit, for_ptx) if unit else None)
-        # This machine's driver counts only if the program is here, and would fail on it too.
-        installed = _installed_driver(evidence) if unit else None
-        reproduced = bool(installed and needed and installed < needed)
-        finding = _finding(
-            evidence, unit, driver or (installed if reproduced else None), needed, for_ptx
-        )
-        yield replace(finding, confidence="certain" if reproduced else "likely", explains=(notice,))
+    for_ptx = notice.topic is _PTX_TOO_NEW
+    driver, needed = _logged_releases(evidence, notice)
+    units = [unit for unit in evidence.files.named.units if _built_with(unit)]
+    unit = max(units, key=lambda unit: (_built_with(unit), unit.is_linked), default=None)
+    needed = needed or (_needed_by(unit, for_ptx) if unit else None)
+    # This machine's driver counts only if the program is here, and would fail on it too.
+    installed = _installed_driver(evidence) if unit else None
+    reproduced = bool(installed and needed and installed < needed)
+    finding = _finding(
+        evidence, unit, driver or (installed if reproduced else None), needed, for_ptx
+    )
+    yield replace(finding, confidence="certain" if reproduced else "likely")
 
 
 @on_log(Stage.LOAD, first=True)
@@ -131,11 +170,11 @@ def _finding(
 def _logged_releases(evidence: Evidence, notice: Notice) -> tuple[Release | None, Release | None]:
     """The newest release that the driver supports and the one that it must, if the log has them."""
     found, allowed = releases.version(notice.found), releases.version(notice.allowed)
-    if notice.topic is Topic.PTX_TOO_NEW:
+    if notice.topic is _PTX_TOO_NEW:
         driver, needed = releases.writing(allowed), releases.writing(found)
     else:
         driver, needed = releases.numbered(found), releases.numbered(allowed)
-    shown = (releases.version(n.found) for n in evidence.log.notices(Topic.DRIVER_VERSION))
+    shown = (releases.version(n.found) for n in evidence.log.notices(_DRIVER_VERSION))
     return driver or next((releases.supported_by(v[0]) for v in shown if v), None), needed
 
 
@@ -171,3 +210,11 @@ def _installed_driver(evidence: Evidence) -> Release | None:
     found = next(filter(os.path.isfile, (*paths, *settings.cache.get("libcuda.so.1", ()))), None)
     branch = re.fullmatch(r"libcuda\.so\.(\d{3})\.[\d.]+", found.resolve().name) if found else None
     return releases.supported_by(int(branch[1])) if branch else None
+
+
+@on_guess(IMAGE_REFUSED, DRIVER_PARTS_DIFFER)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    if seen.symptom is IMAGE_REFUSED:
+        yield Guess(DRIVER_TOO_OLD, 4, "the code may come from a newer toolkit than the driver's")
+    else:
+        yield Guess(DRIVER_TOO_OLD, 2, "the driver may be too old for that copy, or half updated")

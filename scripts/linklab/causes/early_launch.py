@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from linklab.binaries.calls import CallGraph, HostSymbol
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Clue, Finding
+from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log
+from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
-from linklab.model.log import Stage, Topic
+from linklab.model.log import Stage
+from linklab.observe.logs import wordings
 from linklab.symbols import REGISTRATION, demangle, source_stem
 
 EARLY_LAUNCH = Cause(
@@ -19,9 +18,11 @@ EARLY_LAUNCH = Cause(
         "launch no kernel before main: make the object a local of main, or a static local of a "
         "function that returns it"
     ),
+    test="gdb -ex 'b main' -ex run PROGRAM  # does the error come before main is reached?",
+    fires=["launch: cudaErrorInvalidResourceHandle"],
 )
 
-UNKNOWN_KERNEL = (Topic.INVALID_HANDLE, Topic.INVALID_DEVICE_FUNCTION)
+UNKNOWN_KERNEL = (wordings.INVALID_HANDLE, wordings.INVALID_DEVICE_FUNCTION)
 """What the launch of an unregistered kernel gives; which of them depends on the runtime."""
 
 _REGISTERS = "__sti____cudaRegisterAll"
@@ -111,3 +112,10 @@ def _registrations(graph: CallGraph) -> dict[HostSymbol, HostSymbol]:
 def _source(symbol: HostSymbol) -> str:
     is_cuda = symbol.source.endswith(".cudafe1.cpp")
     return f"{source_stem(symbol.source)}.cu" if is_cuda else symbol.source or "an object"
+
+
+@on_guess(*UNKNOWN_KERNEL)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    weight = 2 if seen.symptom is wordings.INVALID_HANDLE else 0.5
+    reason = "a global object's constructor may launch the kernel before main"
+    yield Guess(EARLY_LAUNCH, weight, reason)

@@ -2,20 +2,12 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault
-from linklab.findings import Finding
+from linklab.engine import Cause, Clue, Finding
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw
-from linklab.symbols import (
-    Role,
-    base_name,
-    demangle,
-    has_c_linkage,
-    qualified_name,
-    role,
-)
+from linklab.model.log import Topic
+from linklab.symbols import Role, base_name, demangle, has_c_linkage, qualified_name, role
 
 EXTERN_C_MISMATCH = Cause(
     "extern-c-mismatch",
@@ -23,11 +15,19 @@ EXTERN_C_MISMATCH = Cause(
         'declare the function in one header, with or without extern "C", and include it in both '
         "files"
     ),
-    message="undefined reference to `launch'   (while nm shows _Z6launchv)",
     note=(
         'nvcc compiles a .cu file as C++, so it mangles every name that is not extern "C". If the '
         "caller and the definition disagree on that, they mean two different symbols."
     ),
+    test="nm -A *.o *.a | grep NAME  # is it mangled in one file, and plain in another?",
+    fires=["undefined reference to `launch_gpu'"],
+    silent=["undefined reference to `png_read_info'"],
+)
+
+_OTHER_LINKAGE = Topic(
+    r"did you mean: extern \W?C\W? (?P<symbol>.+)",
+    r"did you mean to declare (?P<symbol>.+) as extern \W?C",
+    is_remark=True,
 )
 
 
@@ -49,3 +49,14 @@ def other_linkage(problem: Problem) -> Iterator[Finding]:
                 mangler, mangled = (wanter, symbol) if linkage == "C" else (binary, other)
                 action = act.AddCLinkage(problem.step(mangler), mangled)
                 yield problem.finding(EXTERN_C_MISMATCH, [clue], [action])
+
+
+@on_guess(Symptom.OF_THE_PROJECT)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    if seen.is_device_work and not seen.is_void_template:
+        reason = 'only one of its declarations may say extern "C"'
+        yield Guess(EXTERN_C_MISMATCH, 4 if seen.has_cuda_input else 2, reason)
+    for notice in seen.log.notices(_OTHER_LINKAGE) if seen.log.mentions_cuda else ():
+        if base_name(notice.symbol) == base_name(seen.symbol):
+            remark = f"found {notice.symbol}, with the other language linkage"
+            yield Guess(EXTERN_C_MISMATCH, 9, Clue("the linker", remark))

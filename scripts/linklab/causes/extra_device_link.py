@@ -3,27 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_log, on_skip
-from linklab.findings import Clue, Finding
-from linklab.link.definers import Definer
+from linklab.engine import Cause, Clue, Evidence, Finding, on_log
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw, Skip
-from linklab.model.log import (
-    BuildSystem,
-    FileName,
-    Stage,
-)
-from linklab.symbols import (
-    Role,
-    is_device_runtime,
-    module_id,
-    module_source,
-    role,
-)
+from linklab.model.command import Action
+from linklab.model.log import BuildSystem, FileName, Stage
+from linklab.symbols import Role, is_device_runtime, module_id, module_source, role
 
 _IN_CMAKE = (
     "turn CUDA_RESOLVE_DEVICE_SYMBOLS off for the static libraries and on for the executable"
@@ -36,29 +23,36 @@ DOUBLE_DLINK = Cause(
         "device-link once, at the executable, over all relocatable objects and archives; let "
         "libraries ship their -dc objects and no -dlink object"
     ),
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: _IN_CMAKE,
         BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
         BuildSystem.BAZEL: (
             "build the parts as cuda_objects and device-link them in one cuda_library"
         ),
     },
+    fires=["multiple definition of `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
+    silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 TWO_RESOLVED_LIBRARIES = Cause(
     "two-resolved-libraries",
     fix="leave the -dlink objects out of both libraries and device-link once, at the executable",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: _IN_CMAKE,
         BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
     },
+    test="nm -A *.a | grep ' T __cudaRegisterLinked'  # are two archives listed?",
+    fires=["multiple definition of `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 PRELINKED_ARCHIVE = Cause(
     "prelinked-archive",
     fix="leave the -dlink object out of the archive",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: _IN_CMAKE,
         BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
     },
+    test="nm -A *.a | grep ' T __cudaRegisterLinked'  # is its archive listed?",
+    fires=["nvlink error : Undefined reference to '_Z4dragf' in 'a.o'"],
+    silent=["ptxas fatal : Unresolved extern function '_Z4dragf'"],
 )
 
 
@@ -110,3 +104,13 @@ def _linked_twice(
     clues = tuple(evidence.clue(link, f"has device-linked {source}") for link in links)
     cause = TWO_RESOLVED_LIBRARIES if len(archives) == 2 else DOUBLE_DLINK
     return Finding(cause.name, "certain", f"{source} is in two device links of one program", clues)
+
+
+@on_guess(Symptom.ON_DEVICE)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(PRELINKED_ARCHIVE, 1.2, "its archive may hold a device-link object of its own")
+    for name, maker in seen.feeding.items():
+        if name.member and maker.action is Action.DEVICE_LINK:
+            remark = "has already device-linked the archive, so nvlink passes it over"
+            drop = act.DropDeviceLink(act.Step(name.path, name.leaf, command=maker), seen.step)
+            yield Guess(PRELINKED_ARCHIVE, 9, seen.evidence.clue(name, remark), actions=(drop,))

@@ -4,13 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from linklab.binaries import code, dynamic
-from linklab.causes import loading
-from linklab.causes.loading import Startup
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, loading, on_files
+from linklab.engine.loading import Startup
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.symbols import demangle
 
 INTERPOSED_KERNEL = Cause(

@@ -11,18 +11,17 @@ from pathlib import Path
 
 from linklab.binaries import installations
 from linklab.binaries.find import real_path
-from linklab.causes import loading
 from linklab.causes.cxx_abi import FRAMEWORK_MISMATCH
-from linklab.causes.loading import Startup
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Clue, Confidence, Finding
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
+from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.loading import Startup
+from linklab.findings import Confidence
 from linklab.link.loader import NotFound, Route
 from linklab.model.actions import AddFlag, Step
-from linklab.model.cause import Cause
 from linklab.model.loadable import Loadable
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
+from linklab.observe.logs import wordings
 
 NOT_FOUND_AT_LOAD = Cause(
     "library-not-found-at-load",
@@ -30,8 +29,77 @@ NOT_FOUND_AT_LOAD = Cause(
         "install the library, or a build of the program for the CUDA that you have, and name the "
         "library's folder in LD_LIBRARY_PATH or link with -Wl,-rpath,FOLDER"
     ),
+    test="ldconfig -p | grep -e libcu -e libnv  # is the library among these?",
+    fires=["ImportError: libcudart.so.11.0: cannot open shared object file"],
+    silent=["ImportError: libcurl.so.4: cannot open shared object file"],
 )
 
+_LOADED = r"(?:^|[\s'\"`(\[{=:])(?P<symbol>[^\s'\"`(\[{=:]+)"
+_SHARED = r"\W{0,2}?(?P<symbol>[\w/][^\s'\"`,]*\.(?:so(?:\.\d+)*|dll|dylib))\b"
+GPU_FILE = (
+    r"\b(?P<symbol>(?:(?:lib)?(?:cu|nv|npp|nccl)|\w{1,60}_cuda)[\w-]{0,60}\.(?:so(?:\.\d+)*|dll)"
+    r"|lib(?:cuda(?:rt)?|cudnn|cublas|nvrtc|nvvm|NVVM)(?![\w-]|\.[al]\w*))\b"
+)
+_GPU_LIBRARY = (
+    r"\b(?P<symbol>CUDA|cuda|cu(?:DNN|dnn|BLAS|blas|FFT|SOLVER|SPARSE|PTI)|NV(?:RTC|ML|VM)"
+    r"|nv(?:rtc|vm)|NCCL)\W?(?: \w+){0,2} [Ll]ibrar"
+)
+# How programs say that a library is absent, before its name or after it.
+_ABSENT = (
+    *(rf"{verb} (?:\w+ )?(?:load|open|dlopen|find|locate)\b" for verb in ("ailed to", "nable to")),
+    *(rf"{verb} (?:load|open|dlopen|find|found|locate)\b" for verb in ("ould not", "ouldn't")),
+    r"annot (?:load|open|dlopen|find|found|locate)\b",
+    r"not be (?:found|loaded|opened|located)",
+    *("rror loading", "ailure finding", " not found", " Not Found", " not loaded", " is missing"),
+    *(" not configured correctly", "nicht gefunden", " introuvable", "no se encontr"),
+    *("não foi encontrad", "не обнаружила", "找不到", "が見つから"),
+)
+_GIVEN_UP = Topic(
+    r"Could not load dynamic library <symbol>",
+    r"Cannot dlopen some GPU libraries",
+    r"CUDA_PATH is set but CUDA wasn\W?t able to be loaded",
+    r"Failed to create (?:CUDA|Tensorrt)ExecutionProvider",
+    r"ExecutionProvider_(?:Cuda|CUDA): Failed to load",
+    r"CUDA Setup failed despite GPU",
+    rf"Could not find the bitsandbytes CUDA binary at .{{0,500}}?{GPU_FILE}",
+)
+_FAILED = Topic(
+    rf"(?:{wordings.BY_FILE})?error while loading shared libraries: (?P<symbol>[^\s:]+)"
+    r"(?:: (?P<found>file too short))?",
+    rf"{_LOADED}: cannot open shared object file",
+    rf"{_LOADED}: wrong ELF class",
+    rf"{_LOADED} [=-]> not found",
+    r"Error loading shared library (?P<symbol>[^\s:]+)",
+    r"Error loading <file> which depends on <symbol>",
+    r"Could not (?:dlopen|open|load|locate|find) (?:dynamic )?(?:library|module|DLL) "
+    r"'(?P<symbol>[^']+\.(?:dll|so[.\d]*))'",
+    rf"Could not (?:dlopen|open|load|locate|find) (?:dynamic )?"
+    rf"(?:library |module |DLL )?{_SHARED}",
+    rf"Unable to load (?:any of |DLL |shared library )?{_SHARED}",
+    rf"Library {_SHARED} is not found or cannot be loaded",
+    rf"Failed to (?:load|open|dlopen) (?:library |shared library )?{_SHARED}",
+    rf"because {_SHARED} was not found",
+    rf"because {_SHARED} is missing",
+    r"error 126.{0,40} when trying to load <symbol>",
+    r"WinError 126.{0,100}Error loading <symbol>",
+    r"Cannot load symbol (?P<symbol>cudnn)",
+    r"Library not loaded: (?P<symbol>\S+)",
+    r"Unable to load (?P<symbol>cu[A-Z]+)\. Is it installed",
+    r"UnsatisfiedLinkError: no (?P<symbol>\w+) in java",
+    r"DllNotFoundException: (?:Unable to load (?:DLL|shared library) )?<symbol>",
+    r"(?P<symbol>CUDNN)_STATUS_SUBLIBRARY_LOADING_FAILED",
+    rf"(?=rror: {GPU_FILE} ?: )rror: lib",
+    # Any line with both a library and such words, but for CMake's reports of its checks
+    *(rf"^(?!-- )(?=.{{0,1000}}?{GPU_FILE}).{{0,1000}}?{words}" for words in _ABSENT),
+    *(rf"^(?!-- )(?=.{{0,1000}}?{_GPU_LIBRARY}).{{0,1000}}?{words}" for words in _ABSENT),
+    order=1,
+    files="importer",
+)
+_NO_DRIVER = Topic(
+    r"Found no NVIDIA driver",
+    r"The NVIDIA Driver was not detected",
+    headline="the program finds no NVIDIA driver",
+)
 _TORCH = re.compile(
     r"(?:lib)?(?:c10|torch)(?:_python|_cuda|(?P<split>_cpu|_cuda_\w+))?\.(?:so|dll)"
 )
@@ -55,7 +123,7 @@ _MOST_EXAMINED = 20
 @on_log(Stage.LOAD, first=True)
 def reported(evidence: Evidence) -> Iterator[Finding]:
     """Follow the search on this machine if it fails here too, and else go by the name."""
-    for notice in evidence.log.notices(Topic.LOAD_FAILED, Topic.LOAD_GIVEN_UP)[:_MOST_EXAMINED]:
+    for notice in evidence.log.notices(_FAILED, _GIVEN_UP)[:_MOST_EXAMINED]:
         name = loading.leaf(notice.symbol)
         failures = (
             (startup, missing)
@@ -68,25 +136,26 @@ def reported(evidence: Evidence) -> Iterator[Finding]:
         yield from (replace(finding, explains=(notice,)) for finding in findings)
 
 
-@on_log(Stage.LOAD)
-def unnamed_dll(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(
+    r"DLL load failed(?: while importing (?P<symbol>\w+))?"
+    r"(?:.{0,40}?(?P<found>[Pp]ro[cz][eé]d|program|程序|プロシージャ))?"
+)
+def unnamed_dll(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """Python on Windows does not say which DLL an extension lacks."""
-    for notice in evidence.log.notices(Topic.DLL_IMPORT_FAILED):
-        if evidence.log.mentions_cuda or notice.symbol in _TORCH_MODULES:
-            module = notice.symbol or "an extension"
-            finding = Finding(
-                NOT_FOUND_AT_LOAD.name,
-                "likely" if loading.is_named_for_cuda(notice.symbol) else "possible",
-                f"Windows cannot load a DLL that {module} needs",
-                fix=f"install the major version of CUDA that it was built for, and {_DLL_PATH}",
-                check="dumpbin /dependents FILE.pyd",
-                explains=(notice,),
-            )
-            other = replace(finding, cause=FRAMEWORK_MISMATCH.name, fix="")
-            # A procedure that is not found was looked for in a DLL that was.
-            first, second = (other, finding) if notice.found else (finding, other)
-            yield first
-            yield replace(second, confidence="possible")
+    if evidence.log.mentions_cuda or notice.symbol in _TORCH_MODULES:
+        module = notice.symbol or "an extension"
+        finding = Finding(
+            NOT_FOUND_AT_LOAD.name,
+            "likely" if loading.is_named_for_cuda(notice.symbol) else "possible",
+            f"Windows cannot load a DLL that {module} needs",
+            fix=f"install the major version of CUDA that it was built for, and {_DLL_PATH}",
+            check="dumpbin /dependents FILE.pyd",
+        )
+        other = replace(finding, cause=FRAMEWORK_MISMATCH.name, fix="")
+        # A procedure that is not found was looked for in a DLL that was.
+        first, second = (other, finding) if notice.found else (finding, other)
+        yield first
+        yield replace(second, confidence="possible")
 
 
 @on_files
@@ -114,7 +183,7 @@ def cannot_start(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Finding]:
-    if notice.topic is Topic.LOAD_GIVEN_UP and not name:
+    if notice.topic is _GIVEN_UP and not name:
         fix = f"install the CUDA and cuDNN that the package was built for, and {_LIBRARY_PATH}"
         headline = "the loader cannot find a CUDA library"
         yield Finding(NOT_FOUND_AT_LOAD.name, "possible", headline, fix=f"{fix}; on Windows, PATH")
@@ -126,7 +195,7 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
     # A framework warns of each library that it goes on without, and a project's own library is
     # absent if its build failed. "The cuDNN library" may be missed by a configure step too.
     errors = [error.message for error in evidence.log.errors if not error.is_summary]
-    goes_on = notice.topic is Topic.LOAD_GIVEN_UP or notice not in errors
+    goes_on = notice.topic is _GIVEN_UP or notice not in errors
     may_be_aside = goes_on or not (torch or nvidia_library(name))
     is_doubtful = name.isalpha() or (may_be_aside and None in errors)
     confidence: Confidence = "possible" if is_doubtful else "likely"
@@ -319,3 +388,9 @@ def _search_command(name: str) -> str:
         return f"where {name}" if re.fullmatch(r"[\w.-]+", name) else ""
     pattern = shlex.quote(f"{name.partition('.so')[0]}.so*" if ".so" in name else f"*{name}*.so*")
     return f"find / -iname {pattern} -not -path '*/stubs/*' 2>/dev/null"
+
+
+@on_guess(_NO_DRIVER)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    fix = "install the NVIDIA driver, or start the container with the GPU (docker run --gpus all)"
+    yield Guess(NOT_FOUND_AT_LOAD, 3, "libcuda.so.1 comes with the driver", fix)

@@ -1,25 +1,20 @@
 """A host link names a library before the file that needs it."""
 
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_skip
-from linklab.findings import Finding
-from linklab.link.definers import Definer
+import re
+from collections.abc import Iterator
+
+from linklab.engine import Cause, Evidence, Finding, on_notice
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Definer, Problem, Skip, on_skip
 from linklab.model import actions as act
-from linklab.model.cause import Cause
 from linklab.model.command import Action
-from linklab.model.link import Skip
-from linklab.model.log import (
-    BuildSystem,
-)
-from linklab.symbols import (
-    Role,
-    role,
-)
+from linklab.model.log import BuildSystem, FileName, Notice
+from linklab.symbols import Role, module_id, module_source, role
 
 LIBRARY_ORDER = Cause(
     "library-order",
     fix="order the host link: objects, the device-link object, the libraries, the CUDA runtime",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "declare with target_link_libraries which library needs which; CMake orders them from "
             "that"
@@ -28,6 +23,9 @@ LIBRARY_ORDER = Cause(
             "declare the library in deps of the target that uses it, not in linkopts"
         ),
     },
+    test="make VERBOSE=1 | tail  # does the library come before the file that needs it?",
+    fires=["g++ -lcudart a.o -o run\na.o: undefined reference to `cudaFree'"],
+    silent=["g++ a.o -o run\na.o: undefined reference to `cudaFree'"],
 )
 
 
@@ -75,3 +73,58 @@ def _is_cudas(problem: Problem, definer: Definer) -> bool:
     """A fault between two files of plain C++ is not for this tool to judge."""
     is_runtime = role(problem.symbol) is Role.RUNTIME
     return is_runtime or definer.binary.has_device_code or problem.wanter.has_device_code
+
+
+@on_notice(r"unexpected object after cudadevrt")
+def cudadevrt_not_last(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    headline = "nvlink takes libcudadevrt only as its last input"
+    fix = "take libcudadevrt.a or -lcudadevrt off the link, and the compiler adds it last"
+    yield Finding(LIBRARY_ORDER.name, "likely", headline, fix=fix)
+
+
+@on_guess(Symptom.OF_A_LIBRARY)
+def guess_library(seen: Sighting) -> Iterator[Guess]:
+    if not (seen.at_load or seen.is_library_left_out):
+        yield Guess(LIBRARY_ORDER, 3, f"-l{seen.library} may come before the files that need it")
+        yield from _too_early(seen, 9)
+        if seen.library == "cudart" and any("libcudart." in f.leaf for f in seen.passed_over):
+            yield Guess(LIBRARY_ORDER, 4)
+
+
+@on_guess(Symptom.OF_A_MODULE)
+def guess_module(seen: Sighting) -> Iterator[Guess]:
+    """A module id that is not in nvcc's form comes from another compiler."""
+    module = module_id(seen.symbol)
+    by_nvcc = module_source(module) != module or not re.match(r"\d+_", module)
+    reason = "its archive may come too early on the link, or be missing"
+    yield Guess(LIBRARY_ORDER, 6 if by_nvcc else 3, reason)
+    yield from _too_early(seen, 7)
+
+
+@on_guess(Symptom.OF_THE_PROJECT)
+def guess_own_library(seen: Sighting) -> Iterator[Guess]:
+    if seen.is_device_work and not seen.at_load:
+        yield Guess(LIBRARY_ORDER, 1, "its library may come too early")
+    for file in [f for f in seen.passed_over if re.search("cuda|gpu", f.leaf.lower())][:1]:
+        clue = seen.evidence.clue(file, "defines it, but does not follow it on the link")
+        yield Guess(LIBRARY_ORDER, 7, clue)
+
+
+def _too_early(seen: Sighting, weight: int) -> Iterator[Guess]:
+    """The link names the symbol's library, or else some library, before the file in need."""
+    if not seen.link or seen.link.any_order:
+        return
+    inputs, place = seen.link.inputs, seen.place_of_library
+    need = seen.link.position(seen.file.path)
+    if need is None:
+        need = max((i for i, n in enumerate(inputs) if n.endswith((".o", ".cpp", ".c"))), default=0)
+    if seen.library:
+        early = [inputs[place]] if place is not None and place < need else []
+    else:
+        early = [n for n in inputs[:need] if re.search(r"^-l|\.a$", n) and "cuda" not in n[-14:]]
+    for library in early[-1:]:
+        remark = "comes before the file that needs it, when nothing needs it yet"
+        clue = seen.evidence.clue(FileName(library), remark)
+        fix = f"move {clue.subject} after {FileName(inputs[need]).leaf} on the host link"
+        moved = (act.MoveInput(seen.step, library, inputs[need]),) if seen.library else ()
+        yield Guess(LIBRARY_ORDER, weight, clue, fix, moved)

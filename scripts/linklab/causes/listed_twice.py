@@ -4,42 +4,34 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
+from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.cause import Cause
 from linklab.model.command import Action, Command
-from linklab.model.link import Flaw
-from linklab.model.log import FileName, Stage, Topic
-from linklab.symbols import (
-    Role,
-    module_id,
-    module_source,
-    role,
-)
+from linklab.model.log import FileName, Notice, Stage
+from linklab.observe.logs import wordings
+from linklab.symbols import Role, module_id, module_source, role
 
 LIBRARY_LISTED_TWICE = Cause(
     "library-listed-twice",
     fix="name the archive once on the device link; order does not matter there",
-    message=(
-        "nvlink error : Multiple definition of 'x' in 'libx.a:x.o', first defined in 'libx.a:x.o'"
-    ),
     note=(
         "A host link may name an archive twice to settle a cycle. Some releases of nvlink take "
         "the members each time that the archive is named, so every definition meets itself."
     ),
+    fires=["nvlink error : Multiple definition of 'x' in 'x.a:x.o', first defined in 'x.a:x.o'"],
+    silent=["nvlink error : Multiple definition of 'x' in 'x.a:x.o'"],
 )
 DUPLICATE_MODULE_ID = Cause(
     "duplicate-module-id",
     fix="name each object once on the link",
-    message="error: redefinition of 'const unsigned char def_module_id_str_...'",
     note=(
         "A device link generates a registration function for each relocatable input, named after "
         "the input's module id. Two inputs with one id are nearly always one object that is "
         "listed twice, or one that is given both loose and in an archive."
     ),
+    fires=["error: redefinition of 'const unsigned char def_module_id_str_1a2b3c4d_4_a_cu'"],
+    silent=["a.cpp:3:5: error: redefinition of 'int wind'"],
 )
 
 
@@ -85,22 +77,20 @@ def _same_file(first: FileName, second: FileName | None) -> bool:
     return posixpath.normpath(first.path) == posixpath.normpath(second.path)
 
 
-@on_log(Stage.DEVICE_LINK)
-def module_id_redefined(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(wordings.MODULE_ID_REDEFINED)
+def module_id_redefined(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The code that a device link generates does not compile if two inputs share an id."""
-    for notice in evidence.log.notices(Topic.MODULE_ID_REDEFINED):
-        link = evidence.failed_link(notice, Action.DEVICE_LINK, Action.LINK)
-        counts = Counter(link.inputs if link else ())
-        twice = [name for name, count in counts.items() if count > 1 and name[0] != "-"]
-        source = "" if "MODULE_ID" in notice.symbol else module_source(notice.symbol)
-        yield Finding(
-            DUPLICATE_MODULE_ID.name,
-            "certain" if twice else "likely",
-            f"two inputs of the device link are the same module {source}".rstrip(),
-            tuple(evidence.clue(FileName(name), "is listed twice") for name in twice),
-            actions=_without_repeats(evidence, link, twice),
-            explains=(notice,),
-        )
+    link = evidence.failed_link(notice, Action.DEVICE_LINK, Action.LINK)
+    counts = Counter(link.inputs if link else ())
+    twice = [name for name, count in counts.items() if count > 1 and name[0] != "-"]
+    source = "" if "MODULE_ID" in notice.symbol else module_source(notice.symbol)
+    yield Finding(
+        DUPLICATE_MODULE_ID.name,
+        "certain" if twice else "likely",
+        f"two inputs of the device link are the same module {source}".rstrip(),
+        tuple(evidence.clue(FileName(name), "is listed twice") for name in twice),
+        actions=_without_repeats(evidence, link, twice),
+    )
 
 
 def _without_repeats(

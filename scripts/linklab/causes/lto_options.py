@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_notice
 from linklab.model.actions import DropFlag, Step
-from linklab.model.cause import Cause
 from linklab.model.command import Action, Command
-from linklab.model.log import FileName, Notice, Stage, Topic
+from linklab.model.log import FileName, Notice
 
 LTO_OPTION_MISMATCH = Cause(
     "lto-option-mismatch",
@@ -16,25 +13,24 @@ LTO_OPTION_MISMATCH = Cause(
         "compile every file that has -dlto with the same --use_fast_math, -ftz, -prec-div, "
         "-prec-sqrt and -fmad, or compile the odd one without -dlto"
     ),
+    fires=["nvlink fatal : Cicc option values for '-fmad' do not match"],
 )
 _SET_BY_FAST_MATH = ("-ftz", "-prec-div", "-prec-sqrt", "-fmad")
 
 
-@on_log(Stage.DEVICE_LINK, first=True)
-def options_differ(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(r"option values for <symbol> do not match")
+def options_differ(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """Where the commands are known, take the option off the compiles that have it."""
-    for notice in evidence.log.notices(Topic.LTO_VALUES_DIFFER):
-        setters = _setters(evidence, notice)
-        yield Finding(
-            LTO_OPTION_MISMATCH.name,
-            "certain",
-            f"the files of an LTO link were compiled with different values of {notice.symbol}",
-            tuple(evidence.clue(FileName(c.output), f"has {flag}") for c, flag in setters),
-            actions=tuple(
-                DropFlag(Step(c.output, source=c.inputs[0], command=c), flag) for c, flag in setters
-            ),
-            explains=(notice,),
-        )
+    setters = _setters(evidence, notice)
+    yield Finding(
+        LTO_OPTION_MISMATCH.name,
+        "certain",
+        f"the files of an LTO link were compiled with different values of {notice.symbol}",
+        tuple(evidence.clue(FileName(c.output), f"has {flag}") for c, flag in setters),
+        actions=tuple(
+            DropFlag(Step(c.output, source=c.inputs[0], command=c), flag) for c, flag in setters
+        ),
+    )
 
 
 def _setters(evidence: Evidence, notice: Notice) -> list[tuple[Command, str]]:

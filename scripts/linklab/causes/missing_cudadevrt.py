@@ -3,28 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_log
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.cause import Cause
 from linklab.model.command import Action
-from linklab.model.link import Flaw
-from linklab.model.log import (
-    BuildSystem,
-    Stage,
-)
-from linklab.symbols import (
-    Role,
-    is_device_runtime,
-    role,
-)
+from linklab.model.log import BuildSystem, Stage
+from linklab.symbols import Role, is_device_runtime, role
 
 MISSING_CUDADEVRT = Cause(
     "missing-cudadevrt",
     fix="add -lcudadevrt to the device link, and to the end of the host link",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "find_package(CUDAToolkit) and target_link_libraries(<target> "
             "${CUDAToolkit_LIBRARY_DIR}/libcudadevrt.a)"
@@ -32,6 +22,9 @@ MISSING_CUDADEVRT = Cause(
         BuildSystem.MSBUILD: "add cudadevrt.lib to Linker > Input > Additional Dependencies",
         BuildSystem.SETUPTOOLS: "add 'cudadevrt' to the extension's libraries",
     },
+    test="make VERBOSE=1 | grep cudadevrt  # is it on the device link at all?",
+    fires=["nvlink error : Undefined reference to '__cudaCDP2LaunchDeviceV2' in 'a.o'"],
+    silent=["undefined reference to `__fatbinwrap_1a2b3c4d_4_a_cu_5e'"],
 )
 
 
@@ -64,3 +57,8 @@ def its_module_undefined(evidence: Evidence) -> Iterator[Finding]:
             fix = "move -lcudadevrt after the device-link object on the host link"
             finding = Finding("library-order", "likely", headline, (clue,), fix)
         yield replace(finding, explains=(message,))
+
+
+@on_guess(Symptom.DEVICE_RUNTIME)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(MISSING_CUDADEVRT, 6, "libcudadevrt has it, and may be missing from the link")

@@ -4,30 +4,16 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_files, on_log, on_skip
-from linklab.findings import Clue, Confidence, Finding
+from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log
+from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
+from linklab.findings import Confidence
 from linklab.link import assembly
-from linklab.link.definers import Definer, standing_for_all
+from linklab.link.definers import standing_for_all
 from linklab.link.stand_ins import runtime_name
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw, Skip
-from linklab.model.log import (
-    BuildSystem,
-    FileName,
-    Stage,
-)
-from linklab.symbols import (
-    WRAPPER,
-    Role,
-    is_device_runtime,
-    module_id,
-    module_source,
-    role,
-)
+from linklab.model.log import BuildSystem, FileName, Stage, Undefined
+from linklab.symbols import WRAPPER, Role, is_device_runtime, module_id, module_source, role
 
 _FOR_PROGRAMS_AND_LIBRARIES = {
     BuildSystem.SETUPTOOLS: (
@@ -49,7 +35,7 @@ MISSING_DLINK = Cause(
         "run nvcc -dlink over every -dc object and archive, and add its output and -lcudadevrt to "
         "the host link; or link with nvcc, which does both"
     ),
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "set_target_properties(<target> PROPERTIES CUDA_SEPARABLE_COMPILATION ON "
             "CUDA_RESOLVE_DEVICE_SYMBOLS ON), with CUDA among the languages of project()"
@@ -65,6 +51,8 @@ MISSING_DLINK = Cause(
             "objects, and add its output to the library"
         ),
     },
+    fires=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
+    silent=["                 U __cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e"],
 )
 UNLINKED_PLUGIN = Cause(
     "unlinked-plugin",
@@ -72,13 +60,16 @@ UNLINKED_PLUGIN = Cause(
         "run nvcc -dlink -Xcompiler -fPIC over the library's objects and link the output into it; "
         "-Wl,-z,defs then catches this at build time"
     ),
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "turn CUDA_SEPARABLE_COMPILATION and CUDA_RESOLVE_DEVICE_SYMBOLS on for the library, "
             "with CUDA among the languages of project()"
         ),
         **_FOR_PROGRAMS_AND_LIBRARIES,
     },
+    test="nm -D LIBRARY.so | grep ' U __cudaRegisterLinked'  # does it want a device link?",
+    fires=["ImportError: a.so: undefined symbol: __cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e"],
+    silent=["a.o: undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 
 
@@ -142,6 +133,9 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
     messages = evidence.log.undefined(Stage.HOST_LINK, Stage.LOAD)
     for index, message in enumerate(m for m in messages if role(m.symbol) is Role.REGISTRATION):
         name, module = message.wanted_by, module_id(message.symbol)
+        if "separate_callback" in module:
+            yield replace(_cufft_callbacks(evidence, message), explains=(message,))
+            continue
         binary = evidence.files.unit(name) if index < _MOST_EXAMINED else None
         if message.stage is Stage.LOAD or (binary and binary.is_linked):
             verb = "loaded" if message.stage is Stage.LOAD else "linked against"
@@ -158,6 +152,19 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
             clue = Clue("", "the device link may belong inside that shared library")
             headline = f"{evidence.name(name)} holds relocatable device code"
             yield Finding(UNLINKED_PLUGIN.name, "possible", headline, (clue,), explains=(message,))
+
+
+def _cufft_callbacks(evidence: Evidence, message: Undefined) -> Finding:
+    """The one relocatable module of the static cuFFT is made from separate_callback.cu."""
+    remark = "holds the relocatable code that calls cuFFT's callbacks"
+    return Finding(
+        (UNLINKED_PLUGIN if message.stage is Stage.LOAD else MISSING_DLINK).name,
+        "certain",
+        "libcufft_static.a is missing from the device link",
+        (evidence.clue(message.wanted_by or "libcufft_static.a", remark),),
+        "give -lcufft_static to nvcc -dlink as well as to the host link; a program without "
+        "callbacks can link -lcufft_static_nocallback or the shared cuFFT instead",
+    )
 
 
 @on_files

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
 from linklab.link import assembly
 from linklab.model import actions as act
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.model.command import Action
-from linklab.model.log import (
-    BuildSystem,
-    Notice,
-    Stage,
-    Topic,
-)
+from linklab.model.log import BuildSystem, Notice, Stage, Topic
 from linklab.symbols import name_words
 
 MISSING_FPIC = Cause(
     "missing-fpic",
     fix="add -Xcompiler -fPIC to every nvcc step, the -dlink step too, and rebuild",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "set POSITION_INDEPENDENT_CODE ON for every target that goes into the library; with "
             "FindCUDA, put -Xcompiler -fPIC in CUDA_NVCC_FLAGS"
@@ -32,8 +24,23 @@ MISSING_FPIC = Cause(
             "position-independent programs"
         ),
     },
+    fires=["ld: a.cu.o: relocation R_X86_64_32 against `.bss' can not be used"],
+    silent=["ld: libz.a(crc.o): relocation R_X86_64_32 against `.bss' can not be used"],
 )
 
+_NOT_INDEPENDENT = Topic(
+    r"relocation \w+ (?:cannot be used )?against (?:undefined |local |protected )?(?:symbol ?)?"
+    r"(?:(?!can)<symbol>)?.{0,200}(?:can ?not be used|-fPI[CE])",
+    r"requires (?:unsupported )?dynamic (?:\w+ )?reloc(?: against <symbol>)?.* -fPIC",
+    r"\bR_[A-Z0-9_]+ [^`«‘]{0,80}[`«‘] ?(?P<symbol>[\w.]+).{0,500} -fPIC",
+    files="object",
+)
+_SMALL_TABLE_FULL = Topic(
+    r"too many GOT entries for -fpic",
+    r"relocation truncated to fit: (?P<found>R_AARCH64_LD64_GOTPAGE_LO15)",
+    order=-1,
+    files="object",
+)
 _MOST_EXAMINED = 200
 
 _NVCC_SYMBOLS = ("__nv_", ".nv", "fatbin", "__cuda", "__device_stub")
@@ -44,7 +51,7 @@ def position_independence(evidence: Evidence) -> Iterator[Finding]:
     """A CUDA object, or a host object on the same link, was built without -fPIC."""
     if evidence.log.other_platform:
         return
-    notices = evidence.log.notices(Topic.NOT_POSITION_INDEPENDENT)
+    notices = evidence.log.notices(_NOT_INDEPENDENT)
     for notice in notices[:_MOST_EXAMINED]:
         unit = evidence.files.unit(notice.file)
         objects = _objects_linked(evidence, notice) if unit else []
@@ -95,3 +102,13 @@ def _made_by_nvcc(evidence: Evidence, notice: Notice) -> bool:
         evidence.log.mentions_cuda and "kernel" in notice.file.leaf
     )
     return bool(named or (link and link.by_nvcc and not notice.file.member))
+
+
+@on_notice(_SMALL_TABLE_FULL)
+def small_offset_table(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    """On aarch64, the offset table of -fpic holds 4,096 entries."""
+    if evidence.log.mentions_cuda:
+        headline = "the objects have more symbols than -fpic allows"
+        clue = evidence.clue(notice.file, "was compiled with -fpic")
+        fix = "compile with -Xcompiler -fPIC in place of -fpic, and rebuild"
+        yield Finding(MISSING_FPIC.name, "likely", headline, (clue,), fix)

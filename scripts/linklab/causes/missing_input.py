@@ -6,29 +6,21 @@ from os.path import commonprefix
 from pathlib import Path
 
 from linklab.binaries import sources
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_skip
-from linklab.findings import Confidence, Finding
+from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
+from linklab.findings import Confidence
 from linklab.link import assembly
-from linklab.link.definers import Definer
 from linklab.model import actions as act
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.model.command import Action
-from linklab.model.link import Flaw, Skip
-from linklab.model.log import (
-    BuildSystem,
-)
-from linklab.symbols import (
-    Role,
-    role,
-    source_stem,
-)
+from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
+from linklab.symbols import Role, base_name, is_template, role, source_stem
 
 MISSING_DEVICE_LIBRARY = Cause(
     "missing-device-library",
     fix="name the object or archive that defines it on the device link too, by path or plain -l",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "add the library to target_link_libraries as a target or a full path, not as a link "
             "flag"
@@ -41,6 +33,9 @@ MISSING_DEVICE_LIBRARY = Cause(
             "add the library to dlink_libraries, and check that it was built with this symbol"
         ),
     },
+    test="nm -AC *.o *.a | grep -w NAME  # is the file that has it on the device link?",
+    fires=["nvlink error : Undefined reference to '_Z4dragf' in 'a.o'"],
+    silent=["undefined reference to `drag(float)'"],
 )
 DEVICE_CODE_IN_SHARED_LIBRARY = Cause(
     "device-code-in-shared-library",
@@ -48,14 +43,14 @@ DEVICE_CODE_IN_SHARED_LIBRARY = Cause(
         "put the device functions in a static archive and give nvlink its path; a shared library "
         "can offer host functions only"
     ),
-    wordings={
-        BuildSystem.CMAKE: "make the library with the device functions STATIC",
-    },
+    fix_in={BuildSystem.CMAKE: "make the library with the device functions STATIC"},
+    test="nm -AC *.so | grep -w NAME  # does a shared library have it?",
+    fires=["nvcc a.o libair.so -o run\nnvlink error : Undefined reference to 'f' in 'a.o'"],
 )
 CU_NOT_COMPILED = Cause(
     "cu-not-compiled",
     fix="compile the .cu file that defines it and add its object to the link",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "add the .cu file to the target's sources, and CUDA to project(LANGUAGES)"
         ),
@@ -70,12 +65,23 @@ CU_NOT_COMPILED = Cause(
         ),
         BuildSystem.MESON: "add the .cu file to the target's sources, and 'cuda' to project()",
     },
-    message="undefined reference to `launch()'   (and no object defines it)",
     note=(
         "The .cu file with the definition is not in the build. Build systems pass over files of a "
         "language that they were not told about, often without a word."
     ),
+    test="grep -rlw --include='*.cu' NAME SOURCE_DIR  # is that file ever compiled?",
+    fires=["undefined reference to `launch_gpu()'"],
+    silent=["undefined reference to `cv::cuda::GpuMat::release()'"],
 )
+
+BUILT_WITHOUT_CUDA = Topic(
+    r"[Nn]ot compiled with (?:CUDA|GPU) support",
+    r"implementation for device cuda:\d+ not found",
+    r"No module named \W?[\w.]{1,100}_cuda\b",
+    r"run \W?(?!aten|quantized)\w+::\w+\W? with arguments from the \W?CUDA\W? backend",
+    headline="an extension has no code for CUDA",
+)
+_SHARED_LIBRARY_BUILT = Topic(r"Linking \w+ shared (?:library|module) (?P<file>.+)", is_remark=True)
 
 
 @on_skip(Skip.NOT_GIVEN)
@@ -206,3 +212,76 @@ def _building(problem: Problem, source: Path, symbols: frozenset[str]) -> list[a
     targets = assembly.common_architectures(chain.binaries) or tuple(built)
     relocatable = problem.on_device or any(b.modules and not b.is_made_up for b in chain.binaries)
     return [act.AddSource(link, str(source), targets, relocatable, symbols)]
+
+
+@on_notice(
+    r"nvlink \w+ *: Could not open input file <file>",
+    r"Library file <file> not (?:found in paths|recognized)",
+)
+def input_unreadable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    remark, fix = "is missing or unreadable", "build it before the link, and check its path"
+    if not notice.file:
+        remark, fix = "may be a thin archive", "make the archive with ar rcs, without T"
+    clue = evidence.clue(notice.file or "that input", remark)
+    headline = "nvlink cannot open one of its inputs"
+    yield Finding(MISSING_DEVICE_LIBRARY.name, "likely", headline, (clue,), fix)
+
+
+@on_notice(r"Skipping incompatible <file> when searching for")
+def archive_skipped(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    failed = tuple(evidence.log.undefined(Stage.DEVICE_LINK))
+    remark = "is empty, or its first member is not an object for this CPU"
+    yield Finding(
+        MISSING_DEVICE_LIBRARY.name,
+        "likely" if failed else "possible",
+        "nvlink skips an archive, and any device code in it",
+        (evidence.clue(notice.file, remark),),
+        "make the archive again from objects alone, all for this CPU, or drop its -L",
+        severity=Severity.ERROR if failed else Severity.WARNING,
+    )
+
+
+@on_guess(Symptom.ON_DEVICE)
+def guess_left_off(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(MISSING_DEVICE_LIBRARY, 3, "the file that defines it may not reach nvlink")
+    if seen.name.startswith("nvshmem"):
+        yield Guess(MISSING_DEVICE_LIBRARY, 4, "it is in libnvshmem_device.a")
+    if is_template(seen.symbol):
+        if any(spelling.startswith("-l") for spelling in seen.own_inputs):
+            yield Guess(MISSING_DEVICE_LIBRARY, 2.5)
+    elif (link := seen.link) and link.complete:
+        archives = (c.output for c in seen.evidence.files.commands if c.action is Action.ARCHIVE)
+        absent = [*link.host_only_inputs, *(a for a in archives if link.position(a) is None)]
+        if absent:
+            clue = seen.evidence.clue(FileName(absent[0]), "does not reach the device link")
+            yield Guess(MISSING_DEVICE_LIBRARY, 4, clue)
+
+
+@on_guess(Symptom.ON_DEVICE)
+def guess_shared_library(seen: Sighting) -> Iterator[Guess]:
+    is_given = any(FileName(spelling).is_shared_library for spelling in seen.own_inputs)
+    weight = 5.5 if is_given or seen.log.notices(_SHARED_LIBRARY_BUILT) else 2.5
+    yield Guess(DEVICE_CODE_IN_SHARED_LIBRARY, weight, "nvlink skips it if a shared library has it")
+    if built := [name for name, c in seen.feeding.items() if c.shared and c.action is Action.LINK]:
+        clue = seen.evidence.clue(built[0], "is a shared library, which nvlink skips")
+        yield Guess(DEVICE_CODE_IN_SHARED_LIBRARY, 6, clue)
+
+
+@on_guess(Symptom.OF_THE_PROJECT)
+def guess_source(seen: Sighting) -> Iterator[Guess]:
+    if seen.is_device_work:
+        fix = (
+            f"build the .cu file that defines {base_name(seen.name)} into the library, for "
+            "this list of architectures too, or guard the call where that file is left out"
+        )
+        reason = "the .cu file that defines it may not be in the build"
+        yield Guess(CU_NOT_COMPILED, 3, reason, fix if seen.at_load else "")
+
+
+@on_guess(BUILT_WITHOUT_CUDA)
+def guess_extension(seen: Sighting) -> Iterator[Guess]:
+    fix = (
+        "install the extension's wheel for your PyTorch and CUDA, or delete build/ and build it "
+        "again with CUDA_HOME set and FORCE_CUDA=1"
+    )
+    yield Guess(CU_NOT_COMPILED, 3, "a setup.py that finds no GPU leaves its .cu files out", fix)

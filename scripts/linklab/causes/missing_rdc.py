@@ -5,52 +5,45 @@ from pathlib import Path
 
 from linklab.binaries import sources
 from linklab.binaries.host import is_placeholder
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_log, on_skip
-from linklab.findings import Confidence, Finding
-from linklab.link.definers import Definer
+from linklab.engine import Cause, Evidence, Finding, on_log
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Definer, Problem, Skip, on_skip
+from linklab.findings import Confidence
 from linklab.model import actions as act
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.model.command import Action, Command
-from linklab.model.link import Skip
-from linklab.model.log import (
-    BuildSystem,
-    Message,
-    Stage,
-    files_of,
-)
-from linklab.symbols import (
-    demangle,
-)
+from linklab.model.log import BuildSystem, Message, Stage, files_of
+from linklab.symbols import demangle
 
+SEPARATE_COMPILATION = {
+    BuildSystem.CMAKE: (
+        "set_target_properties(<target> PROPERTIES CUDA_SEPARABLE_COMPILATION ON) for the "
+        "target of each file that takes part"
+    ),
+    BuildSystem.MSBUILD: "set CUDA C/C++ > Common > Generate Relocatable Device Code to Yes",
+    BuildSystem.BAZEL: "set rdc = True on the cuda_library",
+    BuildSystem.TORCH_EXTENSION: (
+        "add -rdc=true to extra_compile_args['nvcc'] and pass dlink=True to CUDAExtension"
+    ),
+    BuildSystem.MESON: (
+        "add '-rdc=true' to the cuda_args of each target that takes part, and the "
+        "-arch to the program's link_args"
+    ),
+    BuildSystem.CARGO: (
+        'in build.rs, add .flag("-rdc=true") to the cc::Build that has .cuda(true)'
+    ),
+}
 MISSING_RDC = Cause(
     "missing-rdc",
     fix="compile both the caller and the definition with -dc (-rdc=true -c)",
-    wordings={
-        BuildSystem.CMAKE: (
-            "set_target_properties(<target> PROPERTIES CUDA_SEPARABLE_COMPILATION ON) for the "
-            "caller's target and for the definition's"
-        ),
-        BuildSystem.MSBUILD: "set CUDA C/C++ > Common > Generate Relocatable Device Code to Yes",
-        BuildSystem.BAZEL: "set rdc = True on the cuda_library",
-        BuildSystem.TORCH_EXTENSION: (
-            "add -rdc=true to extra_compile_args['nvcc'] and pass dlink=True to CUDAExtension"
-        ),
-        BuildSystem.MESON: (
-            "add '-rdc=true' to the cuda_args of each target that calls or defines it, and the "
-            "-arch to the program's link_args"
-        ),
-        BuildSystem.CARGO: (
-            'in build.rs, add .flag("-rdc=true") to the cc::Build that has .cuda(true)'
-        ),
-    },
+    fix_in=SEPARATE_COMPILATION,
+    test="nm -A *.o | grep __fatbinwrap  # an object that is not listed lacked -dc",
+    fires=["ptxas fatal : Unresolved extern function '_Z4dragf'"],
+    silent=["undefined reference to `drag(float)'"],
 )
 
 
-_JOBS = 16
-"""In a parallel build, so many commands may come between a compile and its message."""
+_MOST_EXAMINED = 16
 
 
 @on_skip(Skip.WHOLE_PROGRAM)
@@ -80,7 +73,7 @@ def is_device_code(binary: Binary, step: act.Step, symbol: str) -> bool | None:
 @on_log(Stage.COMPILE)
 def unresolved_in_one_file(evidence: Evidence) -> Iterator[Finding]:
     """ptxas met a call that only a device link could resolve, to a function of another source."""
-    for message in evidence.log.undefined(Stage.COMPILE)[:_JOBS]:
+    for message in evidence.log.undefined(Stage.COMPILE)[:_MOST_EXAMINED]:
         callers = failed_compile(evidence, message)
         found = evidence.files.sources.defining(message.symbol) if callers else []
         if found and found[0].is_device is not False:
@@ -111,10 +104,7 @@ def failed_compile(evidence: Evidence, message: Message) -> list[act.Step]:
     for name in files_of(message):
         if (source := files.locate(name.path)) and (steps := _compiles_of(evidence, source)):
             return steps
-    failed = [command for path in evidence.failed_outputs for command in files.makers(path)[:1]]
-    recent = evidence.commands_before(message)[:_JOBS]
-    commands = (c for c in [*failed, *recent] if c.as_cuda and not c.relocatable)
-    if command := next(commands, None):
+    if command := evidence.failed_compile(message):
         return [_step(evidence, command)]
     # A warning in a header is printed by each source that includes it.
     headers = [Path(name.path) for name in files_of(message)]
@@ -133,3 +123,16 @@ def _step(evidence: Evidence, command: Command) -> act.Step:
     source = next((name for name in command.inputs if name.endswith(".cu")), command.inputs[0])
     place = evidence.files.place
     return act.Step(str(place(command.output)), source=str(place(source)), command=command)
+
+
+@on_guess(Symptom.IN_ONE_FILE)
+def guess_caller(seen: Sighting) -> Iterator[Guess]:
+    reason = "a file compiled without -dc can call only what it defines"
+    yield Guess(MISSING_RDC, 7, reason, actions=relocatable_actions(seen.evidence, seen.first))
+
+
+@on_guess(Symptom.ON_DEVICE)
+def guess_definer(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(MISSING_RDC, 1.4, "the file that defines it may have been compiled without -dc")
+    if whole := [name for name, c in seen.feeding.items() if c.as_cuda and not c.relocatable]:
+        yield Guess(MISSING_RDC, 4, seen.evidence.clue(whole[0], "was compiled without -dc"))

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from linklab.binaries import code
 from linklab.binaries.index import BinaryIndex
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_files
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model.binary import Binary, Form, Kind
-from linklab.model.cause import Cause
-from linklab.model.log import BuildSystem
+from linklab.model.log import BuildSystem, Topic
+from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
 POINTER_ACROSS_DEVICE_LINKS = Cause(
@@ -23,9 +22,17 @@ DUPLICATE_CUDART = Cause(
         "link every part with -cudart shared, or launch kernels only from the library that "
         "defines them"
     ),
-    wordings={
-        BuildSystem.CMAKE: "set CMAKE_CUDA_RUNTIME_LIBRARY to Shared, and link CUDA::cudart only",
+    fix_in={
+        BuildSystem.CMAKE: "set CMAKE_CUDA_RUNTIME_LIBRARY to Shared, and link CUDA::cudart only"
     },
+    test="nm -A PROGRAM *.so | grep -i ' t cudaLaunchKernel$'  # do two have a copy?",
+    fires=["__global__ function call is not configured"],
+)
+
+_NOT_CONFIGURED = Topic(
+    r"function call is not configured",
+    r"cudaErrorMissingConfiguration",
+    headline="a kernel was launched without its configuration",
 )
 
 
@@ -103,3 +110,15 @@ def _link_of(evidence: Evidence, symbol: str, product: Binary) -> Binary:
         if unit.kind is Kind.DEVICE_LINK
     )
     return next((link for link in links if link.covers <= product.covers), product)
+
+
+@on_guess(_NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION)
+def guess_at_launch(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(DUPLICATE_CUDART, 1, "another copy of the runtime may have the kernel")
+
+
+@on_guess(Symptom.TWICE_ON_HOST)
+def guess_at_link(seen: Sighting) -> Iterator[Guess]:
+    if seen.library == "cudart":
+        fix = "name one CUDA runtime on the link, -lcudart or -lcudart_static, of one toolkit"
+        yield Guess(DUPLICATE_CUDART, 7, "the link has two copies of the CUDA runtime", fix)

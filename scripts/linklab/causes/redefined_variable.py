@@ -1,36 +1,46 @@
-"""Without -dc, an `extern __device__` declaration is a definition, so the real one is a second."""
+"""Without -dc, an `extern __device__` declaration is a definition of the file's own."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from linklab.causes.missing_rdc import relocatable_actions
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_log
-from linklab.findings import Finding
+from linklab.causes.missing_rdc import SEPARATE_COMPILATION, relocatable_actions
+from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
+from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.command import Action
-from linklab.model.log import Stage, Topic
+from linklab.model.log import Notice
+from linklab.observe.logs import wordings
+
+EXTERN_VARIABLE_WITHOUT_RDC = Cause(
+    "extern-variable-without-rdc",
+    fix="compile the files that share the variable with -dc",
+    fix_in=SEPARATE_COMPILATION,
+    test="grep -rnE 'extern +__(device|constant)__' SOURCE_DIR  # is it one of these?",
+    fires=["warning: extern declaration of the entity wind is treated as a static"],
+    silent=["a.cu:3:5: error: redefinition of 'int wind'"],
+)
 
 _EXTERN = r"(?:\bextern\s+__(?:device|constant)__|__(?:device|constant)__\s+extern)\b[^;(=]*\b"
 
 
-@on_log(Stage.COMPILE)
-def defined_after_extern(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(
+    r"^(?P<file>[^:]+\.cu):\d+:\d+: error: redefinition of "
+    r"[^(\[]*\b(?P<symbol>\w+)(?: ?\[|\W*$)"
+)
+def defined_after_extern(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The host compiler reports it as any redefinition, so the sources have to show it."""
-    for notice in evidence.log.notices(Topic.VARIABLE_REDEFINED):
-        source = evidence.files.locate(notice.file.path) if notice.file else None
-        declaration = re.compile(rf"{_EXTERN}{re.escape(notice.symbol)}\b")
-        if source and any(map(declaration.search, _text_and_headers(evidence, source))):
-            remark = "is compiled as a whole program, where its extern declaration defines it too"
-            yield Finding(
-                "extern-variable-without-rdc",
-                "likely",
-                f"the extern device variable {notice.symbol} is defined twice in one file",
-                (evidence.clue(source, remark),),
-                actions=relocatable_actions(evidence, notice),
-                explains=(notice,),
-            )
+    source = evidence.files.locate(notice.file.path) if notice.file else None
+    declaration = re.compile(rf"{_EXTERN}{re.escape(notice.symbol)}\b")
+    if source and any(map(declaration.search, _text_and_headers(evidence, source))):
+        remark = "is compiled as a whole program, where its extern declaration defines it too"
+        yield Finding(
+            EXTERN_VARIABLE_WITHOUT_RDC.name,
+            "likely",
+            f"the extern device variable {notice.symbol} is defined twice in one file",
+            (evidence.clue(source, remark),),
+            actions=relocatable_actions(evidence, notice),
+        )
 
 
 def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
@@ -44,3 +54,36 @@ def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
             if file is source:
                 names = re.findall(r'#\s*include\s*["<](.+?)[">]', text)
                 files += [folder / name for name in names for folder in dict.fromkeys(folders)]
+
+
+@on_notice(
+    r"""extern declaration of the entity "?(?P<symbol>.+?)"? is treated as""",
+    r"Unresolved extern variable <symbol>",
+)
+def made_static(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    remark = "is compiled as a whole program, so it gets a zeroed copy of its own"
+    yield Finding(
+        EXTERN_VARIABLE_WITHOUT_RDC.name,
+        "certain",
+        f"the extern device variable {notice.symbol} is not shared between files",
+        (evidence.clue(notice.file or "the file", remark),),
+        severity=Severity.WARNING,
+        actions=relocatable_actions(evidence, notice),
+    )
+
+
+@on_notice(r"must have internal linkage when the program is compiled")
+def inline_variable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    yield Finding(
+        EXTERN_VARIABLE_WITHOUT_RDC.name,
+        "certain",
+        "files can share an inline device variable only as relocatable device code",
+        (evidence.clue(notice.file or "the file", "is compiled as a whole program"),),
+        "compile with -dc; or make the variable static, if each file may have its own copy",
+        actions=relocatable_actions(evidence, notice),
+    )
+
+
+@on_guess(wordings.INVALID_DEVICE_SYMBOL)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(EXTERN_VARIABLE_WITHOUT_RDC, 2, "files compiled without -dc may share it")

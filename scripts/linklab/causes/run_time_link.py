@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_log
-from linklab.findings import Finding
-from linklab.model.cause import Cause
-from linklab.model.log import Stage, Topic
+from linklab.engine import Cause, Evidence, Finding, on_notice
+from linklab.model.log import Notice, Topic
+from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
 JIT_DUPLICATE_SYMBOL = Cause(
@@ -16,31 +14,24 @@ JIT_DUPLICATE_SYMBOL = Cause(
         "function inline or static. Do not trust nvJitLinkComplete here: with cubins it can "
         "return success and keep the first"
     ),
+    fires=["error   : Multiple definition of 'gain' in 'user', first defined in 'defaults'"],
+    silent=["nvlink error : Multiple definition of 'x' in 'b.o', first defined in 'a.o'"],
+)
+
+_TWICE = Topic(
+    rf"^error   : Multiple definition of (?!.*\.o(?:bj)?\b)<symbol>{wordings.BOTH_FILES}",
+    r"^(?!\S*\.o(?:bj)?:)(?P<file>\S+): link error: .{0,20}Linking globals named <symbol>",
+    order=-1,
 )
 
 
-@on_log(Stage.LOAD, first=True)
-def duplicates(evidence: Evidence) -> Iterator[Finding]:
+@on_notice(_TWICE)
+def duplicates(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """Two inputs define one symbol. They exist only in memory, so no file can show it."""
-    for notice in evidence.log.notices(Topic.JIT_DUPLICATE):
-        inputs = ((notice.other_file, "defines it first"), (notice.file, "defines it again"))
-        yield Finding(
-            JIT_DUPLICATE_SYMBOL.name,
-            "likely",
-            f"a link at run time has two definitions of {demangle(notice.symbol)}",
-            tuple(evidence.clue(name.path, remark) for name, remark in inputs if name),
-            explains=(notice,),
-        )
-
-
-@on_log(Stage.LOAD, first=True)
-def lto_switched_off(evidence: Evidence) -> Iterator[Finding]:
-    """nvJitLink spells the option `-lto`, where nvcc and NVRTC have `-dlto`."""
-    for notice in evidence.log.notices(Topic.JIT_NEEDS_LTO):
-        yield Finding(
-            "lto-mismatch",
-            "certain",
-            "nvJitLink was given LTO-IR, and was not told to optimise at link time",
-            fix="add -lto to the options of nvJitLinkCreate",
-            explains=(notice,),
-        )
+    inputs = ((notice.other_file, "defines it first"), (notice.file, "defines it again"))
+    yield Finding(
+        JIT_DUPLICATE_SYMBOL.name,
+        "likely",
+        f"a link at run time has two definitions of {demangle(notice.symbol)}",
+        tuple(evidence.clue(name.path, remark) for name, remark in inputs if name),
+    )

@@ -6,20 +6,12 @@ from dataclasses import replace
 from linklab.binaries import code
 from linklab.binaries.code import Cubin
 from linklab.binaries.index import BinaryIndex
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_files, on_log
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Form
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw
-from linklab.model.log import (
-    BuildSystem,
-    FileName,
-    Stage,
-    Undefined,
-)
+from linklab.model.log import BuildSystem, FileName, Stage, Undefined
 from linklab.symbols import (
     HANDSHAKE,
     Role,
@@ -34,12 +26,15 @@ from linklab.symbols import (
 STALE_DLINK = Cause(
     "stale-dlink",
     fix="make the -dlink rule depend on every object and archive that it links",
-    wordings={
+    fix_in={
         BuildSystem.CMAKE: (
             "rebuild with cmake --build <folder> --clean-first; if it returns, the device-link "
             "target lacks a dependency on the libraries that it links"
         ),
     },
+    test="ls -lt *.o *.a  # is the device-link object older than one of its inputs?",
+    fires=["ImportError: a.so: undefined symbol: __fatbinwrap_1a2b3c4d_4_a_cu_5e"],
+    silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 
 
@@ -149,3 +144,10 @@ def _renamed(
         evidence.clue(new or source, "has a module id that the device link does not know"),
     )
     return Finding(STALE_DLINK.name, "certain", f"the device link is older than {source}", clues)
+
+
+@on_guess(Symptom.OF_A_MODULE)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    others_unlinked = any(role(m.symbol) is Role.REGISTRATION for m in seen.log.undefined(*Stage))
+    reason = "the device link may be older than the last compile of that source"
+    yield Guess(STALE_DLINK, 7 if others_unlinked or seen.at_load else 2, reason)

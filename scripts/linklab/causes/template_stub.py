@@ -2,20 +2,13 @@
 
 from collections.abc import Iterator
 
-from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
-from linklab.engine.registry import on_fault, on_log
-from linklab.findings import Finding, Severity
+from linklab.engine import Cause, Evidence, Finding, Severity, on_log
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
 from linklab.model.binary import Kind
-from linklab.model.cause import Cause
-from linklab.model.link import Flaw
 from linklab.model.log import Stage, Topic
-from linklab.symbols import (
-    could_be_template_kernel,
-    demangle,
-    is_template,
-)
+from linklab.symbols import could_be_template_kernel, demangle, is_template
 
 TEMPLATE_KERNEL_STUB = Cause(
     "template-kernel-stub",
@@ -23,6 +16,15 @@ TEMPLATE_KERNEL_STUB = Cause(
         "launch the kernel from a host function in the file that defines it; or use -rdc=true; or "
         "give both files -static-global-template-stub=false"
     ),
+    test="cuobjdump -symbols *.o | grep STO_ENTRY | grep NAME  # is the kernel compiled?",
+    fires=["undefined reference to `void kernel<float>(float*)'"],
+    silent=["a.cu.o: undefined reference to `void save<float>(std::vector<float> const&)'"],
+)
+
+_WARNING = Topic(
+    r"in whole program compilation mode .{0,60}function template"
+    r"""(?:[^("]*\("(?P<symbol>[^"]*[^" ]) ?"\))?""",
+    r" #2028[01]-D",
 )
 
 
@@ -45,7 +47,7 @@ def private_stub(problem: Problem) -> Iterator[Finding]:
 @on_log(Stage.HOST_LINK)
 def warned_or_hidden(evidence: Evidence) -> Iterator[Finding]:
     """The front end warns of it, and the host linker calls the symbol hidden."""
-    warnings = evidence.log.notices(Topic.TEMPLATE_STUB)
+    warnings = evidence.log.notices(_WARNING)
     for notice in warnings:
         yield Finding(
             TEMPLATE_KERNEL_STUB.name,
@@ -72,3 +74,14 @@ def warned_or_hidden(evidence: Evidence) -> Iterator[Finding]:
 def _launched_outside(symbol: str) -> str:
     kernel = f"the template kernel {demangle(symbol).removeprefix('void ')}".rstrip()
     return f"{kernel} is launched outside its file"
+
+
+@on_guess(Symptom.OF_THE_PROJECT)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    if seen.is_void_template and seen.is_device_work:
+        fix = (
+            "launch the kernel from a host function in the .cu file that defines it; or "
+            "instantiate it there and give both files -static-global-template-stub=false"
+        )
+        reason = "it may be a kernel that is launched from another file"
+        yield Guess(TEMPLATE_KERNEL_STUB, 5 if seen.is_template_kernel else 2, reason, fix)

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 
 from linklab.binaries import code
 from linklab.binaries.calls import CallGraph
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files, on_log
-from linklab.findings import Clue, Finding, Severity
+from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_log
 from linklab.model.binary import Binary
-from linklab.model.cause import Cause
 from linklab.model.log import Stage, Topic
 from linklab.symbols import demangle
 
@@ -18,16 +15,20 @@ UNKNOWN_STACK_SIZE = Cause(
         "before the launch, call cudaDeviceSetLimit(cudaLimitStackSize, BYTES) with enough for "
         "the deepest recursion, or rewrite the recursion as a loop"
     ),
+    fires=["nvlink warning : Stack size for entry function 'f' cannot be statically"],
+    silent=["ptxas info : 0 bytes stack frame"],
 )
 
+_WARNING = Topic(r"Stack size for entry function <symbol>")
+_CRASH = Topic(r"illegal memory access", r"cudaErrorIllegalAddress")
 _SETTERS = {"cudaDeviceSetLimit", "cudaThreadSetLimit", "cuCtxSetLimit"}
 
 
 @on_log(Stage.DEVICE_LINK)
 def warned_of(evidence: Evidence) -> Iterator[Finding]:
     """nvlink warns even when the program sets the limit, so only a crash then makes it a fault."""
-    warnings = evidence.log.notices(Topic.STACK_SIZE_UNKNOWN)
-    crashes = evidence.log.notices(Topic.ILLEGAL_ADDRESS)
+    warnings = evidence.log.notices(_WARNING)
+    crashes = evidence.log.notices(_CRASH)
     if warnings and (crashes or not _limit_is_set(evidence)):
         for warning in warnings:
             yield Finding(
@@ -55,7 +56,7 @@ def unsized_kernels(evidence: Evidence) -> Iterator[Finding]:
                     _headline(kernel),
                     (evidence.clue(link, "links it, and nothing raises the limit from 1 KB"),),
                     severity=Severity.WARNING,
-                    explains=tuple(evidence.log.notices(Topic.ILLEGAL_ADDRESS)),
+                    explains=tuple(evidence.log.notices(_CRASH)),
                 )
 
 

@@ -4,11 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from linklab.binaries import ptx
-from linklab.engine.evidence import Evidence
-from linklab.engine.registry import on_files
-from linklab.findings import Finding
+from linklab.engine import Cause, Evidence, Finding, on_files
 from linklab.model.binary import Binary, Kind
-from linklab.model.cause import Cause
 from linklab.symbols import demangle, private_name
 
 STATIC_CONSTANT_IN_HEADER = Cause(

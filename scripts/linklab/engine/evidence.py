@@ -15,6 +15,8 @@ from linklab.model.log import BuildSystem, FileName, Message, files_of
 
 _LONG_NAME = 48
 _LOOK_BACK = 1000
+# In a parallel build, so many commands may come between a compile and its message.
+_JOBS = 16
 
 Subject = Binary | FileName | Path | str
 
@@ -46,6 +48,12 @@ class Evidence:
         """The log's last commands before a message, latest first."""
         end = bisect(self.log.commands, message.line, key=lambda command: command.line)
         return self.log.commands[max(0, end - _LOOK_BACK) : end][::-1]
+
+    def failed_compile(self, message: Message) -> Command | None:
+        """The whole-program compile that make says failed, else the last before a message."""
+        failed = [command for path in self.failed_outputs for command in self.files.makers(path)]
+        commands = [*failed, *self.commands_before(message)[:_JOBS]]
+        return next((c for c in commands if c.as_cuda and not c.relocatable), None)
 
     def failed_link(self, message: Message, *actions: Action) -> Command | None:
         """The link that printed a message: it takes the files that the message is about.

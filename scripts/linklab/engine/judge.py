@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from linklab.engine import guessing, modelled, registry
+from linklab.engine import link_model, registry
 from linklab.engine.evidence import Evidence
+from linklab.engine.guessing import guesses
 from linklab.engine.registry import Rule
 from linklab.findings import Finding, Severity
 from linklab.model.log import Message, Notice
@@ -14,14 +15,16 @@ _MOST_CLUES = 6
 
 
 def diagnose(evidence: Evidence) -> list[Finding]:
-    """Judge a log. If it shows no sure failure, look for silent faults in its files."""
+    """Judge a log. If it shows no sure failure, look for silent faults in its files.
+
+    A finding is dropped if earlier rules have settled all the messages that it explains.
+    """
     messages = evidence.log.messages
     demangle_all(m.symbol for m in messages)
     demangle_all(m.other_symbol for m in messages if isinstance(m, Notice))
     findings: list[Finding] = []
     settled: set[Message] = set()
-    rules = (modelled.from_log, *registry.log_rules(), guessing.from_the_table, *registry.guesses())
-    for rule in rules:
+    for rule in (link_model.from_log, *registry.log_rules(), guesses):
         news = [f for f in rule(evidence) if not (f.explains and settled.issuperset(f.explains))]
         settled.update(m for f in news if f.confidence != "possible" for m in f.explains)
         findings += news
@@ -37,7 +40,7 @@ def diagnose(evidence: Evidence) -> list[Finding]:
 
 def inspect(evidence: Evidence) -> list[Finding]:
     """Judge files alone, and the links that they are yet to go through."""
-    rules = [*registry.file_rules(), modelled.from_files]
+    rules = [*registry.file_rules(), link_model.from_files]
     return _conclude(_apply(rules, evidence))
 
 

@@ -1,121 +1,99 @@
-"""Finds the causes, and the rules that detect them, in the modules of this package.
-
-A module declares a `Cause` at its top level and marks each of its rules with a decorator from
-here. Nothing else has to list it.
-"""
+"""Finds the causes, their wordings and their rules in the files of `causes/`."""
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from functools import cache, wraps
+from typing import Generic, TypeVar
 
 from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
 from linklab.findings import Finding
-from linklab.link.definers import Definer
 from linklab.model.cause import Cause
-from linklab.model.link import Flaw, Skip
-from linklab.model.log import Stage
+from linklab.model.log import Notice, Stage, Topic
 
 Rule = Callable[[Evidence], Iterator[Finding]]
-SkipRule = Callable[[Problem, Definer], Finding | None]
-FaultRule = Callable[[Problem], Iterator[Finding]]
-
-_skip_rules: dict[SkipRule, Skip] = {}
-_fault_rules: dict[FaultRule, Flaw] = {}
-_log_rules: dict[Rule, tuple[int, bool]] = {}
-_guesses: list[Rule] = []
-_file_rules: list[Rule] = []
+NoticeRule = Callable[[Evidence, Notice], Iterator[Finding]]
+_R = TypeVar("_R")
 
 
-def on_skip(reason: Skip) -> Callable[[SkipRule], SkipRule]:
-    """Mark a rule that proposes a repair when the model's linker skips a definition."""
+class Mark(Generic[_R]):
+    """A decorator that files a rule under the occasions on which it is to be heard."""
 
-    def mark(rule: SkipRule) -> SkipRule:
-        _skip_rules[rule] = reason
-        return rule
+    def __init__(self) -> None:
+        self._rules: dict[Hashable, list[_R]] = defaultdict(list)
 
-    return mark
+    def __call__(self, *occasions: Hashable) -> Callable[[_R], _R]:
+        def mark(rule: _R) -> _R:
+            for occasion in occasions:
+                self._rules[occasion].append(rule)
+            return rule
+
+        return mark
+
+    def rules(self, occasion: Hashable) -> list[_R]:
+        """The rules for an occasion, in an order that does not depend on that of the imports."""
+        _declarations()
+        return sorted(self._rules[occasion], key=lambda rule: rule.__module__)
 
 
-def on_fault(flaw: Flaw) -> Callable[[FaultRule], FaultRule]:
-    """Mark a rule that proposes repairs for a fault of the model that no skip accounts for."""
+_on = Mark[Rule]()
+_notice_topics: dict[Topic, str] = {}
 
-    def mark(rule: FaultRule) -> FaultRule:
-        _fault_rules[rule] = flaw
-        return rule
-
-    return mark
+on_files = _on("files")
+"""Marks a rule that finds in built files a fault that no tool reports."""
 
 
 def on_log(stage: Stage, first: bool = False) -> Callable[[Rule], Rule]:
-    """Mark a rule that reads the messages of one stage of a build.
+    """Mark a rule that reads the messages of one stage of a build."""
+    return _on((stage, first))
 
-    Rules are heard after the model, stage by stage, and within a stage `first` ones first.
-    A finding is dropped if earlier ones have settled all the messages that it explains.
-    """
 
-    def mark(rule: Rule) -> Rule:
-        _log_rules[rule] = list(Stage).index(stage), not first
-        return rule
+def on_notice(*wordings: str | Topic) -> Callable[[NoticeRule], Rule]:
+    """Mark a rule for each line with one of these wordings. Its findings explain that line."""
+    own = Topic(*(each for each in wordings if isinstance(each, str)))
+    heard = [own, *(each for each in wordings if isinstance(each, Topic))]
+
+    def mark(rule: NoticeRule) -> Rule:
+        @wraps(rule)
+        def on_each(evidence: Evidence) -> Iterator[Finding]:
+            for notice in evidence.log.notices(*heard):
+                for finding in rule(evidence, notice):
+                    yield replace(finding, explains=(notice, *finding.explains))
+
+        _notice_topics[own] = rule.__module__
+        return _on("notices")(on_each)
 
     return mark
 
 
-def guess(rule: Rule) -> Rule:
-    """Mark a rule that ranks candidates. It is heard only on messages that no other explains."""
-    _guesses.append(rule)
-    return rule
+def log_rules() -> list[Rule]:
+    """The rules for notices, then the others stage by stage, with the `first` ones first."""
+    occasions = ["notices", *((stage, first) for stage in Stage for first in (True, False))]
+    return [rule for occasion in occasions for rule in _on.rules(occasion)]
 
 
-def on_files(rule: Rule) -> Rule:
-    """Mark a rule that finds in built files a fault that no tool reports."""
-    _file_rules.append(rule)
-    return rule
+def file_rules() -> list[Rule]:
+    """The rules marked `on_files`."""
+    return _on.rules("files")
 
 
 @cache
 def causes() -> dict[str, Cause]:
     """Every cause, by name."""
-    names = (
-        module.name for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "causes")])
-    )
-    modules = [importlib.import_module(f"linklab.causes.{name}") for name in names]
-    values = (value for module in modules for value in vars(module).values())
-    return {value.name: value for value in values if isinstance(value, Cause)}
+    return {each.name: each for each in _declarations() if isinstance(each, Cause)}
 
 
-def skip_rules(reason: Skip) -> list[SkipRule]:
-    """The rules marked `on_skip` for a reason."""
-    causes()
-    return sorted((rule for rule in _skip_rules if _skip_rules[rule] is reason), key=_module)
+@cache
+def topics() -> tuple[Topic, ...]:
+    """The wordings of every cause, for the log reader."""
+    named = [each for each in _declarations() if isinstance(each, Topic)]
+    return (*named, *sorted(_notice_topics, key=_notice_topics.__getitem__))
 
 
-def fault_rules(flaw: Flaw) -> list[FaultRule]:
-    """The rules marked `on_fault` for a flaw."""
-    causes()
-    return sorted((rule for rule in _fault_rules if _fault_rules[rule] is flaw), key=_module)
-
-
-def log_rules() -> list[Rule]:
-    """The rules marked `on_log`, in the order of a build."""
-    causes()
-    return sorted(_log_rules, key=lambda rule: (_log_rules[rule], rule.__module__))
-
-
-def guesses() -> list[Rule]:
-    """The rules marked `guess`."""
-    causes()
-    return sorted(_guesses, key=_module)
-
-
-def file_rules() -> list[Rule]:
-    """The rules marked `on_files`."""
-    causes()
-    return sorted(_file_rules, key=_module)
-
-
-def _module(rule: object) -> str:
-    """Rules are registered in the order of imports, on which no result should depend."""
-    return rule.__module__
+@cache
+def _declarations() -> list[object]:
+    package = importlib.import_module("linklab.causes")
+    names = (each.name for each in pkgutil.iter_modules(package.__path__, "linklab.causes."))
+    return [value for name in names for value in vars(importlib.import_module(name)).values()]

@@ -4,6 +4,7 @@ import enum
 import posixpath
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from linklab.model.command import Command
 
@@ -70,94 +71,32 @@ class Stage(enum.Enum):
     LOAD = "load"
 
 
-class Topic(enum.Enum):
-    """What a line of a log is about. `logs.wordings` has the words for each."""
+class Topic:
+    """What a line of a log is about, and the wordings that say so.
 
-    QUOTATION = enum.auto()
-    LOOK_ALIKE = enum.auto()
-    UNDEFINED_IN_FILE = enum.auto()
-    TEMPLATE_STUB = enum.auto()
-    LAUNCH_NEEDS_RDC = enum.auto()
-    DEVICE_SYNCHRONIZE = enum.auto()
-    EXTERN_MADE_STATIC = enum.auto()
-    INLINE_VARIABLE_NEEDS_RDC = enum.auto()
-    LTO_OPTIONS_CONFLICT = enum.auto()
-    ONE_INPUT_REQUIRED = enum.auto()
-    KOKKOS_RDC_DIFFERS = enum.auto()
-    UNDEFINED_ON_DEVICE = enum.auto()
-    JIT_DUPLICATE = enum.auto()
-    DUPLICATE_ON_DEVICE = enum.auto()
-    ARCHITECTURE_ABSENT = enum.auto()
-    ARCHITECTURE_REJECTED = enum.auto()
-    JIT_NEEDS_LTO = enum.auto()
-    LTO_NOT_ENABLED = enum.auto()
-    LTO_INPUT_ABSENT = enum.auto()
-    LTO_VALUES_DIFFER = enum.auto()
-    LTO_LIBRARY_ABSENT = enum.auto()
-    LTO_UNREADABLE = enum.auto()
-    REGISTER_COUNT = enum.auto()
-    CONSTANT_SPACE = enum.auto()
-    GENERATED_CONSTANTS = enum.auto()
-    SHARED_SPACE = enum.auto()
-    STACK_SIZE_UNKNOWN = enum.auto()
-    DECLARATIONS_DIFFER = enum.auto()
-    OTHER_TOOLKIT = enum.auto()
-    EMPTY_ARCHIVE_SKIPPED = enum.auto()
-    EMPTY_ARCHIVE_REJECTED = enum.auto()
-    ARCHIVE_SKIPPED = enum.auto()
-    DEVICE_INPUT_ABSENT = enum.auto()
-    CUDADEVRT_NOT_LAST = enum.auto()
-    FATBIN_ABSENT = enum.auto()
-    MODULE_ID_REDEFINED = enum.auto()
-    VARIABLE_REDEFINED = enum.auto()
-    FATBIN_LABEL_LOST = enum.auto()
-    FATBIN_LABEL_REDEFINED = enum.auto()
-    UNDEFINED_AND_HIDDEN = enum.auto()
-    UNDEFINED_ON_HOST = enum.auto()
-    DUPLICATE_ON_HOST = enum.auto()
-    SMALL_GOT_FULL = enum.auto()
-    RELOCATION_OVERFLOW = enum.auto()
-    NOT_POSITION_INDEPENDENT = enum.auto()
-    DEPENDENCY_NOT_FOUND = enum.auto()
-    LIBRARY_NOT_FOUND = enum.auto()
-    LIBRARY_NOT_CONFIGURED = enum.auto()
-    LIBRARY_NOT_ON_LINE = enum.auto()
-    OTHER_LINKAGE_EXISTS = enum.auto()
-    MSVC_RUNTIMES_DIFFER = enum.auto()
-    UNDEFINED_AT_LOAD = enum.auto()
-    VERSION_NOT_FOUND = enum.auto()
-    LIBRARY_TOO_OLD = enum.auto()
-    LOAD_GIVEN_UP = enum.auto()
-    LOAD_FAILED = enum.auto()
-    DLL_IMPORT_FAILED = enum.auto()
-    JIT_LINKER_TOO_OLD = enum.auto()
-    FRAMEWORK_DIFFERS = enum.auto()
-    BUILT_WITHOUT_CUDA = enum.auto()
-    DRIVER_ABSENT = enum.auto()
-    DRIVER_IS_STUB = enum.auto()
-    DRIVER_INSUFFICIENT = enum.auto()
-    PTX_TOO_NEW = enum.auto()
-    NO_KERNEL_IMAGE = enum.auto()
-    IMAGE_REFUSED = enum.auto()
-    DRIVER_PARTS_DIFFER = enum.auto()
-    PTX_ABOVE_GPU = enum.auto()
-    INVALID_DEVICE_FUNCTION = enum.auto()
-    INVALID_DEVICE_SYMBOL = enum.auto()
-    LAUNCH_NOT_CONFIGURED = enum.auto()
-    LAUNCH_OUT_OF_RESOURCES = enum.auto()
-    ILLEGAL_ADDRESS = enum.auto()
-    INVALID_HANDLE = enum.auto()
-    DRIVER_VERSION = enum.auto()
-    UNDEFINED_IN_OTHER_WORDS = enum.auto()
-    FOLDER_ENTERED = enum.auto()
-    FOLDER_LEFT = enum.auto()
-    BUILD_FOLDER = enum.auto()
-    SHARED_LIBRARY_BUILT = enum.auto()
-    IN_FUNCTION = enum.auto()
-    KERNEL_NAMED = enum.auto()
-    STEP_FAILED = enum.auto()
-    FAILURE_PASSED_ON = enum.auto()
-    OTHER_ERROR = enum.auto()
+    A wording is a regular expression that means the same to Python and to JavaScript. `<name>` is
+    a field in any quotes or none, and `(?P<name>…)` a field of a given form; the names are those
+    of `Notice`. A wording is looked for by its longest plain text outside groups, so give each
+    phrasing its own. A line has one topic: `order` is -1 for a special case of another topic's
+    words, and 1 for words so loose that every other cause comes first.
+
+    `files` says where the line's files are named, if no field has them. `headline` is for a topic
+    whose causes can only be guessed, and a topic that `is_remark` tells of no fault.
+    """
+
+    def __init__(
+        self,
+        *wordings: str,
+        order: Literal[-1, 0, 1] = 0,
+        files: Literal["source", "object", "two objects", "importer"] = "source",
+        headline: str = "",
+        is_remark: bool = False,
+    ) -> None:
+        self.wordings = wordings
+        self.order = order
+        self.files = files
+        self.headline = headline
+        self.is_remark = is_remark
 
 
 @dataclass(frozen=True)

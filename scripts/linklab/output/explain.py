@@ -29,7 +29,7 @@ def explain(key: str, width: int = 80) -> str:
             raise InputError(f"{error}, and the other causes are {', '.join(notes)}") from error
     cause = notes[key]
     paragraphs = (_fill(text, width) for text in (cause.note, f"Fix: {cause.fix}."))
-    return "\n\n".join([f"# {key}", f"    {cause.message}", *paragraphs])
+    return "\n\n".join([f"# {key}", f"    {cause.fires[0]}", *paragraphs])
 
 
 def _fill(text: str, width: int, indent: str = "") -> str:

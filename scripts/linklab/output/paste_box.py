@@ -8,11 +8,11 @@ from collections import Counter
 from pathlib import Path
 
 from linklab.binaries.build_files import BuildFiles
-from linklab.engine import judge
+from linklab.engine import judge, registry
 from linklab.engine.evidence import Evidence
 from linklab.model.log import Log, Topic
 from linklab.observe.logs import messages
-from linklab.observe.logs.matching import ROWS, Hit
+from linklab.observe.logs.matching import Hit, table
 from linklab.symbols import LIBRARIES, REGISTRATION, STUB, WRAPPER, Role, pattern_of
 
 _MODULE = "1a2b3c4d_7_part_cu_5e6f7a8b"
@@ -61,21 +61,21 @@ def paste_box_table() -> dict[str, list[dict[str, object]]]:
     and a symbol: the first group that matched and whose name starts with `symbol`. The first of
     `guesses` with that topic whose `symbol` pattern matches gives causes with weights up to 1.
     """
-    return {
-        "wordings": [
-            {"topic": row.topic.name, "key": row.key, "pattern": row.pattern.replace("(?P<", "(?<")}
-            for row in ROWS
-        ],
-        "guesses": [guess for topic in Topic for guess in _guesses(topic)],
-    }
+    rows = table(registry.topics())
+    numbers = {row.topic: number for number, row in enumerate(rows)}
+    wordings = [
+        {"topic": numbers[row.topic], "key": row.key, "pattern": row.pattern.replace("(?P<", "(?<")}
+        for row in rows
+    ]
+    guesses = [guess for topic, number in numbers.items() for guess in _guesses(topic, number)]
+    return {"wordings": wordings, "guesses": guesses}
 
 
-def _guesses(topic: Topic) -> list[dict[str, object]]:
-    has_symbol = any(row.topic is topic and "<symbol>" in row.source for row in ROWS)
-    kinds = _KINDS if has_symbol else {"": ""}
+def _guesses(topic: Topic, number: int) -> list[dict[str, object]]:
+    kinds = _KINDS if "<symbol>" in "".join(topic.wordings) else {"": ""}
     answers = {pattern: _causes(topic, example) for pattern, example in kinds.items()}
     return [
-        {"topic": topic.name, "symbol": pattern, "causes": causes}
+        {"topic": number, "symbol": pattern, "causes": causes}
         for pattern, causes in answers.items()
         if causes != (answers[""] if pattern else {})
     ]

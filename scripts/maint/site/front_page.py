@@ -34,7 +34,7 @@ def other_causes(taught: list[Case]) -> str:
     """A Markdown page of the diagnoser's notes."""
     parts = ["# Other causes", "The diagnoser knows these causes too. None of them has a case."]
     for cause in _without_a_case(taught):
-        parts += [f"## {cause.name}", f"```text\n{cause.message}\n```"]
+        parts += [f"## {cause.name}", f"```text\n{cause.fires[0]}\n```"]
         parts += [_as_text(cause.note), f"**The fix:** {_as_text(cause.fix)}"]
     return "\n\n".join(parts) + "\n"
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from linklab.model.log import Topic
 from linklab.observe.logs.scanner import is_cheap
-from linklab.observe.logs.wordings import WORDINGS
+from linklab.observe.logs.wordings import AFTER_CAUSES, BEFORE_CAUSES
 
 _DOUBLE, _SINGLE = '"“”„«»「」', "'`‘’´"
 # The end of the line may cut a field off, and a wrong encoding may have eaten its quotes.
@@ -61,10 +61,15 @@ class Hit:
     after: str
 
 
-ROWS = tuple(Wording(topic, source) for topic, sources in WORDINGS.items() for source in sources)
+@cache
+def table(of_causes: tuple[Topic, ...]) -> tuple[Wording, ...]:
+    """The causes' wordings among the shared ones. The first that matches a line gives its topic."""
+    own = [topic for topic in of_causes if topic not in BEFORE_CAUSES + AFTER_CAUSES]
+    topics = [*sorted([*BEFORE_CAUSES, *own], key=lambda topic: topic.order), *AFTER_CAUSES]
+    return tuple(Wording(topic, text) for topic in dict.fromkeys(topics) for text in topic.wordings)
 
 
-def first_hit(line: str, rows: Sequence[Wording] = ROWS) -> Hit | None:
+def first_hit(line: str, rows: Sequence[Wording]) -> Hit | None:
     """Match a line against the table."""
     for row in rows:
         if row.key in line and (found := row.regex.search(line)):
@@ -77,10 +82,10 @@ def first_hit(line: str, rows: Sequence[Wording] = ROWS) -> Hit | None:
     return None
 
 
-def hits(lines: Sequence[str]) -> dict[int, Hit]:
+def hits(lines: Sequence[str], rows: Sequence[Wording]) -> dict[int, Hit]:
     """Match many lines, and return the hits by line number."""
     distinct = set(lines)
     text = "\n".join(distinct)
-    rows = [row for row in ROWS if row.key in text]
+    rows = [row for row in rows if row.key in text]
     found = {line: first_hit(line, rows) for line in distinct}
     return {number: hit for number, line in enumerate(lines) if (hit := found[line])}

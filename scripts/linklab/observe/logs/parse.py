@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from linklab.model.log import Duplicate, Log, Message, Notice, Stage, Topic, Undefined, files_of
 from linklab.observe.logs import lines, matching, messages, progress
+from linklab.observe.logs.wordings import UNDEFINED_IN_OTHER_WORDS
 from linklab.observe.logs.wrapping import unwrappings
 
 _NVCC = ("nvcc", "nvlink", "tmpxft", "ptxas", "__cudaregister")
@@ -28,9 +29,7 @@ class _Reading:
     def substance(self) -> tuple[int, ...]:
         """Wrapping loses whole messages first, then their fields, then the ends of names."""
         whole = [
-            m
-            for m in self.messages
-            if self.hits[m.line].topic is not Topic.UNDEFINED_IN_OTHER_WORDS
+            m for m in self.messages if self.hits[m.line].topic is not UNDEFINED_IN_OTHER_WORDS
         ]
         fields = [value for message in whole for value in _fields(message) if value]
         operands = [word for c in self.steps.commands for word in (c.output, *c.inputs)]
@@ -38,9 +37,10 @@ class _Reading:
         return len(whole), len(fields), len(self.steps.commands), letters, len(operands)
 
 
-def read_log(text: str) -> Log:
-    """Read a log. If it may have been wrapped, take the reading that says the most."""
-    best = max(map(_read, _candidates(lines.split(text))), key=lambda reading: reading.substance)
+def read_log(text: str, topics: tuple[Topic, ...] = ()) -> Log:
+    """Read a log for the causes' topics. If it may be wrapped, take the fullest reading."""
+    readings = (_read(each, topics) for each in _candidates(lines.split(text)))
+    best = max(readings, key=lambda reading: reading.substance)
     text = "\n".join(best.lines)
     lower = text.lower()
     other = _is_other_platform(lower)
@@ -73,9 +73,9 @@ def _candidates(raw: list[str]) -> Iterator[list[str]]:
         yield from (unwrapped for unwrapped in unwrappings(bare) if len(unwrapped) < len(raw))
 
 
-def _read(bare: list[str]) -> _Reading:
+def _read(bare: list[str], topics: tuple[Topic, ...]) -> _Reading:
     clean = [line.strip() for line in bare]
-    hits = matching.hits(clean)
+    hits = matching.hits(clean, matching.table(topics))
     return _Reading(clean, hits, list(messages.read(clean, hits)), progress.read(clean, hits))
 
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from linklab.model.command import Command
-from linklab.model.log import BuildSystem, FailedStep, FileName, Topic
+from linklab.model.log import BuildSystem, FailedStep, FileName
 from linklab.observe import commands
+from linklab.observe.logs import wordings
 from linklab.observe.logs.matching import Hit
 
 _SYSTEMS = {
@@ -72,14 +73,14 @@ def read(lines: Sequence[str], hits: Mapping[int, Hit]) -> BuildProgress:
         topic, fields = (hit.topic, hit.fields) if hit else (None, {})
         if line.endswith(" \\"):
             continued.append(line[:-1])
-        elif topic is Topic.FOLDER_ENTERED:
+        elif topic is wordings.FOLDER_ENTERED:
             entered.append(posixpath.normpath(fields.get("found", "")))
             build.folders.append(entered[-1])
-        elif topic is Topic.FOLDER_LEFT and len(entered) > 1:
+        elif topic is wordings.FOLDER_LEFT and len(entered) > 1:
             entered.pop()
-        elif topic is Topic.BUILD_FOLDER:
+        elif topic is wordings.BUILD_FOLDER:
             build.folders.append(posixpath.join(entered[-1], fields.get("found", "")))
-        elif topic is Topic.STEP_FAILED:
+        elif topic is wordings.STEP_FAILED:
             build.failed_steps.append(_failed_step(fields, entered[-1], number))
         else:
             build.commands += commands.read("".join(continued) + line, entered[-1], number)

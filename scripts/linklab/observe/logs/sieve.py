@@ -4,9 +4,8 @@ import re
 from collections import Counter
 
 from linklab.model.log import Topic
-from linklab.observe.logs import lines
-from linklab.observe.logs.matching import ROWS, first_hit
-from linklab.observe.logs.messages import SETTING
+from linklab.observe.logs import lines, wordings
+from linklab.observe.logs.matching import Wording, first_hit, table
 from linklab.observe.logs.scanner import KeyScanner
 from linklab.symbols import REGISTRATION, WRAPPER
 
@@ -14,9 +13,9 @@ _LINES_BEFORE, _LINES_AFTER = 20, 6
 _LINES_PER_TOPIC = 2000
 _BYTES_PER_TOPIC = 512 << 10
 # The symbols of CUDA's handshake have an allowance of their own, so that no flood hides them.
-_HANDSHAKE = Topic.UNDEFINED_IN_OTHER_WORDS
-_MOVES = (Topic.FOLDER_ENTERED, Topic.FOLDER_LEFT)
-_ENTERING, _LEAVING = (row.key.encode() for row in ROWS if row.topic in _MOVES)
+_HANDSHAKE = wordings.UNDEFINED_IN_OTHER_WORDS
+_MOVES = (wordings.FOLDER_ENTERED, wordings.FOLDER_LEFT)
+_ENTERING, _LEAVING = (Wording(topic, topic.wordings[0]).key.encode() for topic in _MOVES)
 # Nearly all of a long log is progress, commands, quoted source and a compiler's remarks.
 _NOT_ROUTINE = re.compile(
     rb"\n(?![-\d:.TZ#%/>\[\] ]*"
@@ -27,7 +26,8 @@ _NOT_ROUTINE = re.compile(
 class Sieve:
     """Collects passages, up to an allowance for each topic, and the folders that they are in."""
 
-    def __init__(self) -> None:
+    def __init__(self, topics: tuple[Topic, ...]) -> None:
+        self._rows = table(topics)
         self._passages: list[bytes] = []
         self._moves: list[bytes] = []
         self._seen: set[bytes] = set()
@@ -81,8 +81,8 @@ class Sieve:
 
     def _topic(self, line: bytes) -> Topic | None:
         text = lines.split(line.decode(errors="ignore"))[0]
-        hit = first_hit(lines.strip_prefix(text).strip())
-        if not hit or hit.topic in SETTING:
+        hit = first_hit(lines.strip_prefix(text).strip(), self._rows)
+        if not hit or hit.topic.is_remark:
             return None
         topic = _HANDSHAKE if REGISTRATION in text or WRAPPER in text else hit.topic
         return None if topic in self._full else topic
@@ -103,7 +103,7 @@ class Sieve:
             self._scanner = self._new_scanner()
 
     def _new_scanner(self) -> KeyScanner:
-        ignored = (SETTING | self._full) - set(_MOVES)
-        keys = [row.key for row in ROWS if row.topic not in ignored]
+        rows = (row for row in self._rows if row.topic in _MOVES or not row.topic.is_remark)
+        keys = [row.key for row in rows if row.topic not in self._full]
         is_flooded = self._full and _HANDSHAKE not in self._full
         return KeyScanner([*keys, REGISTRATION, WRAPPER] if is_flooded else keys)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from linklab.errors import InputError
+from linklab.model.log import Topic
 from linklab.observe.logs.sieve import Sieve
 
 MAX_BYTES = 8 << 30
@@ -43,13 +44,13 @@ class Excerpt:
     overflowed: bool = False
 
 
-def excerpt(stream: io.BufferedIOBase, name: str) -> Excerpt:
+def excerpt(stream: io.BufferedIOBase, name: str, topics: tuple[Topic, ...]) -> Excerpt:
     """Keep the start and the end of a log whole, and the promising lines of the rest."""
     chunks = _whole_lines(_blocks(stream, name))
     opening = list(islice(chunks, READ_WHOLE // CHUNK + 1))
     if len(opening) <= READ_WHOLE // CHUNK:
         return Excerpt(b"".join(opening).decode(errors="ignore"))
-    middle = Sieve()
+    middle = Sieve(topics)
     last: deque[bytes] = deque()
     total = 0
     for chunk in chain(opening[1:], chunks):

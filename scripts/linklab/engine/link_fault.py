@@ -1,17 +1,21 @@
 """A fault of the modelled link, as the causes get it when they are asked for a repair."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from linklab.engine.evidence import Evidence
+from linklab.engine.registry import Mark
 from linklab.findings import Clue, Confidence, Finding
 from linklab.link.chain import LinkChain
+from linklab.link.definers import Definer
 from linklab.model.actions import AddInput, DropInput, FixAction, Step
 from linklab.model.binary import Binary
 from linklab.model.cause import Cause
-from linklab.model.link import Fault, Flaw
+from linklab.model.link import Fault, Flaw, Skip
 from linklab.model.log import Stage
 from linklab.symbols import Role, demangle, kernel_of_stub, module_id, module_source, role
+
+__all__ = ["Definer", "Flaw", "Problem", "Skip", "on_fault", "on_skip"]
 
 
 @dataclass(frozen=True)
@@ -93,3 +97,9 @@ class Problem:
         if role(self.symbol) is Role.WRAPPER:
             return f"{wanter} needs the object made from {module_source(module_id(self.symbol))}"
         return f"{wanter} needs {'device code for ' * self.on_device}{name}"
+
+
+on_skip = Mark[Callable[[Problem, Definer], Finding | None]]()
+"""Marks a rule that proposes a repair when the linker has a `Skip` for a definition."""
+on_fault = Mark[Callable[[Problem], Iterator[Finding]]]()
+"""Marks a rule that proposes repairs for a `Flaw` that no skip accounts for."""

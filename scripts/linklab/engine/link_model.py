@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from linklab.engine import registry
 from linklab.engine.evidence import Evidence
-from linklab.engine.problem import Problem
+from linklab.engine.link_fault import Problem, on_fault, on_skip
 from linklab.findings import Finding, Severity
 from linklab.link import assembly, stand_ins
 from linklab.link.chain import LinkChain
@@ -18,11 +17,12 @@ from linklab.model.actions import Step
 from linklab.model.binary import Binary, Kind, in_order
 from linklab.model.command import Action, Command, Operand
 from linklab.model.link import Fault, Flaw, LinkInput, Skip
-from linklab.model.log import Duplicate, Message, Notice, Stage, Topic, Undefined, files_of
+from linklab.model.log import Duplicate, Message, Notice, Stage, Undefined, files_of
+from linklab.observe.logs import wordings
 from linklab.symbols import HANDSHAKE, WRAPPER, Role, demangle, demangle_all, kernel_of_stub, role
 
 _LINKS = (Stage.DEVICE_LINK, Stage.HOST_LINK)
-_NO_IMAGE = (Topic.ARCHITECTURE_ABSENT, Topic.ARCHITECTURE_REJECTED)
+_NO_IMAGE = (wordings.ARCHITECTURE_ABSENT, wordings.ARCHITECTURE_REJECTED)
 _MOST_PLACES = 50
 _MOST_LINKS = 10
 _MOST_SOUGHT = 5
@@ -66,7 +66,7 @@ def from_files(evidence: Evidence) -> Iterator[Finding]:
 
 def _stage(message: Message) -> Stage | None:
     if isinstance(message, Notice):
-        is_modelled = message.topic in (*_NO_IMAGE, Topic.MODULE_ID_REDEFINED)
+        is_modelled = message.topic in (*_NO_IMAGE, wordings.MODULE_ID_REDEFINED)
         return Stage.DEVICE_LINK if is_modelled else None
     return message.stage
 
@@ -108,7 +108,7 @@ def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> I
         explains = tuple(m for fault in reported if fault in cleared for m in reported[fault])
         names = {kernel_of_stub(fault.symbol) for fault in cleared if fault in reported}
         only_warned = explains and all(
-            isinstance(m, Notice) and m.topic is Topic.ARCHITECTURE_ABSENT for m in explains
+            isinstance(m, Notice) and m.topic is wordings.ARCHITECTURE_ABSENT for m in explains
         )
         severity = Severity.WARNING if only_warned else Severity.ERROR
         finding = replace(
@@ -262,10 +262,10 @@ def _proposals(evidence: Evidence, chain: LinkChain, fault: Fault) -> Iterator[F
     problem = Problem(evidence, chain, fault)
     if fault.flaw is Flaw.UNDEFINED:
         for definer in definers(evidence.files, chain, fault):
-            for rule in registry.skip_rules(definer.reason):
+            for rule in on_skip.rules(definer.reason):
                 if finding := rule(problem, definer):
                     yield _with_input(problem, definer.binary, finding, definer.reason)
-    rules = registry.fault_rules(fault.flaw)
+    rules = on_fault.rules(fault.flaw)
     findings = [finding for rule in rules for finding in rule(problem)]
     yield from sorted(findings, key=lambda finding: finding.confidence != "certain")
 

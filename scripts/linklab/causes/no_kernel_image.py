@@ -1,0 +1,111 @@
+"""A program has no code that this GPU can run."""
+
+from collections.abc import Iterator
+
+from linklab.causes.driver_too_old import IMAGE_REFUSED
+from linklab.engine import Cause, Evidence, Finding, on_files, on_log, on_notice
+from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.model import actions as act
+from linklab.model.binary import Binary, Kind
+from linklab.model.log import BuildSystem, Notice, Stage, Topic
+from linklab.observe.logs import wordings
+
+NO_KERNEL_IMAGE = Cause(
+    "no-kernel-image",
+    fix=(
+        "add -gencode for the GPU's architecture, or for PTX that is no newer; for a prebuilt "
+        "package, install a build that has it"
+    ),
+    fix_in={
+        BuildSystem.CMAKE: "add the GPU's architecture to CMAKE_CUDA_ARCHITECTURES and rebuild",
+        BuildSystem.MSBUILD: (
+            "add the GPU's architecture to CUDA C/C++ > Device > Code Generation"
+        ),
+        BuildSystem.TORCH_EXTENSION: (
+            "rebuild with the GPU's architecture in TORCH_CUDA_ARCH_LIST or -gencode"
+        ),
+    },
+    test="cuobjdump -lelf -lptx PROGRAM; nvidia-smi --query-gpu=compute_cap --format=csv",
+    fires=["no kernel image is available for execution on the device"],
+    silent=["HIP error: invalid device function"],
+)
+
+_NO_IMAGE = Topic(
+    r"[Nn]o kernel image (?:is )?available",
+    r"cudaErrorNoKernelImageForDevice",
+    r"CUDA_ERROR_NO_BINARY_FOR_GPU",
+    r"no binary for GPU",
+    r"CUDA capability sm_\d+ is not compatible(?: with the current (?P<symbol>PyTorch))?",
+    r"was not compiled for SM \d",
+    r"has no device code compatible with",
+    r"is for sm\d+.{0,20} but was built for sm",
+    r"(?P<symbol>PyTorch) no longer supports this GPU",
+    r"cuda capability supported by this version of (?P<symbol>PyTorch)",
+    r"(?P<symbol>Kokkos)\S* ERROR: (?:likely mismatch of arch|running kernels compiled for)",
+    r"does not include support for the CUDA architecture",
+    r"Rebuild this file with -(?:gpu=|ta=tesla:)cc\d",
+    *wordings.numbered(209),
+)
+_VAGUE = (wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)
+_BY_FRAMEWORK = {
+    "PyTorch": (
+        "install a build of PyTorch that lists this GPU in torch.cuda.get_arch_list(): one for "
+        "CUDA 12.8 or newer from sm_100 up, and one for an older CUDA if the GPU is too old"
+    ),
+    "Kokkos": "configure Kokkos with the Kokkos_ARCH_ option of this GPU, and rebuild everything",
+}
+
+
+@on_log(Stage.LOAD)
+def no_code_for_the_gpu(evidence: Evidence) -> Iterator[Finding]:
+    """The runtime or a framework says so, which also accounts for the vaguer errors of a launch."""
+    notices = evidence.log.notices(_NO_IMAGE)
+    if notices and not evidence.log.other_platform:
+        clues = tuple(
+            evidence.clue(unit, f"has code for {', '.join(unit.targets)} only")
+            for unit in evidence.files.named.products()
+            if unit.targets
+        )
+        notices += evidence.log.notices(*_VAGUE)
+        headline = "a kernel has no code for this GPU"
+        fix = next((_BY_FRAMEWORK[n.symbol] for n in notices if n.symbol in _BY_FRAMEWORK), "")
+        yield Finding(NO_KERNEL_IMAGE.name, "certain", headline, clues, fix, explains=(*notices,))
+
+
+@on_notice(r"SM version specified by \.target is higher than")
+def ptx_above_the_gpu(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    headline = "the PTX is for a newer architecture than the one that it is compiled for"
+    fix = "generate PTX for an architecture no newer than the GPU, or machine code for the GPU"
+    yield Finding(NO_KERNEL_IMAGE.name, "likely", headline, fix=fix)
+
+
+@on_files
+def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
+    """With `--gpu`: a finished file has kernels, and no code for them that this GPU can run."""
+    kinds = (Kind.EXECUTABLE, Kind.SHARED_LIBRARY, Kind.WHOLE_PROGRAM)
+    for unit in evidence.files.named.of_kind(*kinds) if evidence.gpu else ():
+        has_kernels = unit.kernels or (unit.images and not unit.lists_device_symbols)
+        if has_kernels and not _runs_on(unit, evidence.gpu):
+            clue = evidence.clue(unit, f"has code for {', '.join(unit.targets)} only")
+            step = evidence.files.step_of(unit)
+            wanted = act.SetArchitectures(step, (*unit.architectures, evidence.gpu))
+            yield Finding(
+                NO_KERNEL_IMAGE.name,
+                "certain",
+                f"{evidence.gpu} has nothing to run",
+                (clue,),
+                actions=() if unit.is_linked else (wanted,),
+            )
+
+
+def _runs_on(binary: Binary, gpu: str) -> bool:
+    """Failing its linked code, the driver links the inputs that a program carries with it."""
+    inputs = sum(image.runs_on(gpu) for image in binary.input_images)
+    carried = binary.input_images and inputs >= max(1, len(binary.modules))
+    return bool(carried) or any(image.runs_on(gpu) for image in binary.images)
+
+
+@on_guess(*_VAGUE, IMAGE_REFUSED)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    weight = 3 if seen.symptom is IMAGE_REFUSED else 5
+    yield Guess(NO_KERNEL_IMAGE, weight, "the program may have no code for this GPU")
