@@ -177,13 +177,13 @@ def _from_name(evidence: Evidence, message: Undefined) -> Iterator[Finding]:
 
 
 def _other_version(user: str, symbol: str, framework: str) -> Finding:
-    return Finding(
-        FRAMEWORK_MISMATCH.name,
-        "likely",
-        _needs(user, symbol),
-        (Clue(f"the installed {framework}", "lacks it, so it was built against another"),),
-        _REBUILD_OP if framework == "TensorFlow" else "",
-    )
+    clue = Clue(f"the installed {framework}", "lacks it, so it was built against another")
+    fix = _REBUILD_OP if framework == "TensorFlow" else ""
+    # An extension may leave the symbols of PyTorch's Python binding to whoever has loaded it.
+    if framework == "PyTorch" and re.match(r"(?:_Z\d+)?THP", symbol):
+        clue = Clue("PyTorch", "has it in libtorch_python, which only its own import loads")
+        fix = f"import torch before the extension; if you do already, {FRAMEWORK_MISMATCH.fix}"
+    return Finding(FRAMEWORK_MISMATCH.name, "likely", _needs(user, symbol), (clue,), fix)
 
 
 def _two_abis(evidence: Evidence, user: Path, symbol: str, library: Path, twin: str) -> Finding:

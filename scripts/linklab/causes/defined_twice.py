@@ -158,7 +158,10 @@ def guess_on_device(seen: Sighting) -> Iterator[Guess]:
     yield Guess(DEVICE_FUNCTION_IN_HEADER, 6, _IN_HEADER)
     yield Guess(DUPLICATE_DEVICE_SYMBOL, 4, _UNRELATED)
     yield Guess(INCLUDED_CU, 7 if _is_function(seen) and seen.is_named_kernel else 3, _INCLUDED)
-    if _have_one_name(seen):
+    if re.fullmatch(r"_[a-z]\w*[a-z]_\d\d", seen.symbol):
+        reason = "it is named like the data of a Fortran module, which may be on the link twice"
+        yield Guess(DUPLICATE_DEVICE_SYMBOL, 4.5, reason)
+    elif _have_one_name(seen):
         yield Guess(DUPLICATE_DEVICE_SYMBOL, 4.5, "one source may be compiled twice")
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from linklab.binaries import code, dynamic
 from linklab.engine import Cause, Evidence, Finding, loading, on_files
+from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.engine.loading import Startup
 from linklab.model.binary import Binary
+from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
 INTERPOSED_KERNEL = Cause(
@@ -15,6 +17,9 @@ INTERPOSED_KERNEL = Cause(
         "keep each kernel to its own library: make it static, put it in a namespace of that "
         "library, or link the libraries with -Xlinker -Bsymbolic"
     ),
+    test="nm -DC --defined-only *.so | grep Kernel | cut -c18- | sort | uniq -d  # any name twice?",
+    fires=["radix_sort: failed on 1st step: cudaErrorInvalidDevice: invalid device ordinal"],
+    silent=["radix_sort: failed on 1st step: cudaErrorMemoryAllocation: out of memory"],
 )
 
 
@@ -57,3 +62,8 @@ def _in_process(startup: Startup, units: list[Binary]) -> Iterator[Finding]:
 
 def _exported_kernels(unit: Binary) -> frozenset[str]:
     return unit.kernels & (unit.strong | unit.weak)
+
+
+@on_guess(wordings.THRUST_FAILED)
+def guess(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(INTERPOSED_KERNEL, 4, "two shared libraries may each hold Thrust's kernels")

@@ -93,12 +93,6 @@ _HAS_ARCHIVE = re.compile("cublas|cufft|curand|cusolver|cusparse|npp|nvrtc|nvJit
 _CMAKE_NAMES = {"nvidia-ml": "nvml", "cufile": "cuFile"}
 # What CMake leaves around the name of a library that it could not resolve.
 _DECORATION = re.compile(r"^(?:CUDA|opencv_dep)_|(?:_static)?(?:_LIBRARY-NOTFOUND|\.[\d.]+)?$")
-_WITHDRAWN = {
-    "cublas_device": "CUDA 10 has no cublas_device: drop it, or use CMake 3.13 or newer",
-    "nppi": "CUDA 9 split nppi: link the parts that you use, such as nppial, nppicc and nppig",
-    "nppicom": "CUDA 11 has no nppicom: drop it from the link, and use nvJPEG for its functions",
-    "nvtoolsext": "from CUDA 12.9, drop nvToolsExt from the link and include <nvtx3/nvToolsExt.h>",
-}
 _WITHOUT_DRIVER = (
     'on a machine without a driver, add -L"$CUDA_HOME/lib64/stubs" -lcuda to the link, or link '
     "with -Wl,--allow-shlib-undefined"
@@ -116,7 +110,11 @@ def _cause_without(library: str) -> Cause:
 def _adding(library: str, system: BuildSystem) -> str:
     """How to add one of those libraries to a link."""
     known = nvidia_library(library)
-    if system is BuildSystem.CMAKE and known and (known.in_toolkit or library in _CMAKE_NAMES):
+    if (
+        system is BuildSystem.CMAKE
+        and known
+        and (known.home == "toolkit" or library in _CMAKE_NAMES)
+    ):
         target = f"CUDA::{_CMAKE_NAMES.get(library, library)}"
         return f"find_package(CUDAToolkit) and target_link_libraries(<target> {target})"
     if system is BuildSystem.MSBUILD:
@@ -175,7 +173,7 @@ def not_configured(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
             "likely" if notice.file else "possible",
             f"the build needs the library {library}, and does not find it",
             (evidence.clue(notice.file, "is not there"),) if notice.file else (),
-            _WITHDRAWN.get(library.lower(), fix),
+            _withdrawn(library) or fix,
         )
 
 
@@ -205,9 +203,9 @@ def _not_found(evidence: Evidence, notice: Notice, library: str) -> Finding:
 
 def _finding_it(library: str, evidence: Evidence) -> str:
     known = nvidia_library(library)
-    if library.lower() in _WITHDRAWN:
-        return _WITHDRAWN[library.lower()]
-    if known and not known.in_toolkit and not known.in_driver:
+    if advice := _withdrawn(library):
+        return advice
+    if known and known.home == "elsewhere":
         return f"install {library}, which the toolkit lacks, and give the link its folder"
     if evidence.log.on_windows:
         return (
@@ -298,3 +296,8 @@ def guess_dependency(seen: Sighting) -> Iterator[Guess]:
     if seen.by_nvidia_library and not (seen.library or seen.is_versioned):
         reason = f"the linker may not find a library of the driver that {seen.user} needs"
         yield Guess(DEPENDENCY_NOT_FOUND, 5, reason, _DRIVER_PART_ABSENT)
+
+
+def _withdrawn(library: str) -> str:
+    known = nvidia_library(library)
+    return known.withdrawn if known else ""

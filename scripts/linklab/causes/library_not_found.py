@@ -115,6 +115,15 @@ _IF_EMPTY = (
     "the file is empty or cut short: install it again, or in a container on Jetson, run with "
     "--runtime nvidia, which mounts the real one over it"
 )
+_IMPORT_TORCH = (
+    "import torch before the extension, and install the PyTorch that it was built for; for a "
+    "program, put the lib folder of libtorch on the loader's path"
+)
+_GET_DRIVER = (
+    "install the NVIDIA driver, or start the container with the GPU (docker run --gpus all, or "
+    "--runtime nvidia on Jetson); the toolkit's stub serves only a build with no GPU, and can run "
+    "nothing; under WSL, add /usr/lib/wsl/lib to LD_LIBRARY_PATH"
+)
 _TORCH_MODULES = ("_C", "_ext")
 _ZLIB = "zlibwapi.dll"
 _MOST_EXAMINED = 20
@@ -151,7 +160,7 @@ def unnamed_dll(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
             fix=f"install the major version of CUDA that it was built for, and {_DLL_PATH}",
             check="dumpbin /dependents FILE.pyd",
         )
-        other = replace(finding, cause=FRAMEWORK_MISMATCH.name, fix="")
+        other = replace(finding, cause=FRAMEWORK_MISMATCH.name, fix="", check="")
         # A procedure that is not found was looked for in a DLL that was.
         first, second = (other, finding) if notice.found else (finding, other)
         yield first
@@ -210,7 +219,7 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
         NOT_FOUND_AT_LOAD.name,
         confidence,
         headline,
-        (Clue(name, origin),) if (origin := _origin(name)) else (),
+        (Clue(name, library.origin),) if (library := nvidia_library(name)) else (),
         _IF_EMPTY if notice.found else _how_to_get(name),
         _search_command(name),
     )
@@ -325,61 +334,25 @@ def _other_releases(startup: Startup, missing: NotFound) -> list[Path]:
     return list(dict.fromkeys(file.path for file in files if file))
 
 
-def _origin(name: str) -> str:
-    library = nvidia_library(name)
-    if not library:
-        return ""
-    if library.in_driver:
-        return "comes with the NVIDIA driver, not with the toolkit"
-    if library.cuda_major:
-        return f"comes with CUDA {library.cuda_major}, and no other major version can replace it"
-    return "comes with the CUDA toolkit" if library.in_toolkit else "is not a part of the toolkit"
-
-
 def _how_to_get(name: str) -> str:
     library, on_windows = nvidia_library(name), name.lower().endswith((".dll", ".pyd"))
     if _TORCH.match(name):
-        return (
-            "import torch before the extension, and install the PyTorch that it was built for; "
-            "for a program, put the lib folder of libtorch on the loader's path"
-        )
+        return _IMPORT_TORCH
     if library and library.in_driver:
-        return _how_to_get_driver(name)
-    path = _DLL_PATH if on_windows else _LIBRARY_PATH
+        link = f"; if only {name}.1 is there, link {name} to it" if name.endswith(".so") else ""
+        return "install the NVIDIA driver" if on_windows else _GET_DRIVER + link
+    what = f"the release that has {name}" if library else f"{name} and the CUDA that it needs"
     if library and library.cuda_major:
         pip = f" (pip install {shlex.quote(library.requirement)})" if library.requirement else ""
-        return (
-            f"install a build of the program or package for the CUDA that you have, or install "
-            f"the CUDA {library.cuda_major} library{pip}; if it is installed, {path}"
-        )
-    if name == _ZLIB:
-        return f"install zlib's {_ZLIB}, which cuDNN 8 needs on Windows, and {path}"
-    if library and library.family == "cudnn" and library.number:
-        zlib = f" with zlib's {_ZLIB}" * (on_windows and library.number == 8)
-        return (
-            f"install cuDNN {library.number}{zlib} (on PyPI, nvidia-cudnn-cu12 and the like), or a "
-            f"build of the package for the cuDNN that you have; if it is installed, {path}"
-        )
-    if library:
-        return (
-            f"install the release that has {name}, or a build of the program for the release "
-            f"that you have; if it is installed, {path}"
-        )
+        what = f"the CUDA {library.cuda_major} library{pip}"
+    elif library and library.family == "cudnn" and library.number:
+        zlib = f" with zlib's {_ZLIB}" if on_windows and library.number == 8 else ""
+        what = f"cuDNN {library.number}{zlib} (on PyPI, nvidia-cudnn-cu12 and the like)"
+    elif name == _ZLIB:
+        what = f"zlib's {_ZLIB}, which cuDNN 8 needs on Windows"
     return (
-        f"if {name} is absent, install a build of its package that has it; if it is there, "
-        f"install the CUDA and cuDNN that it was built for, and {path}"
-    )
-
-
-def _how_to_get_driver(name: str) -> str:
-    if name.lower().endswith(".dll"):
-        return f"install the NVIDIA driver, which puts {name} in System32; it needs an NVIDIA GPU"
-    link = f"; if only {name}.1 is there, make {name} a link to it" if name.endswith(".so") else ""
-    return (
-        "install the NVIDIA driver, or start the container with the GPU (docker run --gpus all, "
-        "or --runtime nvidia on Jetson); "
-        f"under WSL, add /usr/lib/wsl/lib to LD_LIBRARY_PATH{link}. The toolkit's stub serves only "
-        "a build with no GPU, such as docker build, and can run nothing"
+        f"install {what}, or a build of the program or package for the release that you have; if "
+        f"it is installed, {_DLL_PATH if on_windows else _LIBRARY_PATH}"
     )
 
 
@@ -392,5 +365,4 @@ def _search_command(name: str) -> str:
 
 @on_guess(_NO_DRIVER)
 def guess(seen: Sighting) -> Iterator[Guess]:
-    fix = "install the NVIDIA driver, or start the container with the GPU (docker run --gpus all)"
-    yield Guess(NOT_FOUND_AT_LOAD, 3, "libcuda.so.1 comes with the driver", fix)
+    yield Guess(NOT_FOUND_AT_LOAD, 3, "libcuda.so.1 comes with the driver", _GET_DRIVER)

@@ -109,3 +109,8 @@ def _runs_on(binary: Binary, gpu: str) -> bool:
 def guess(seen: Sighting) -> Iterator[Guess]:
     weight = 3 if seen.symptom is IMAGE_REFUSED else 5
     yield Guess(NO_KERNEL_IMAGE, weight, "the program may have no code for this GPU")
+
+
+@on_guess(wordings.THRUST_FAILED)
+def guess_in_thrust(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(NO_KERNEL_IMAGE, 0.5, "one of the libraries may have no code for this GPU")

@@ -104,12 +104,12 @@ def jit_linker_too_old(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 @on_notice(r"CUDA driver is a stub library", r"cudaErrorStubLibrary", r"CUDA_ERROR_STUB_LIBRARY")
 def stub_loaded(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    finding = _from_log("libcuda", "is the toolkit's stub, which is only for linking", notice)
+    headline = "the toolkit's stub of libcuda was loaded in place of the driver"
     fix = (
         "take the stubs folder out of LD_LIBRARY_PATH and out of the program's RUNPATH, so "
         "that the driver's own libcuda.so.1 is found"
     )
-    yield replace(finding, fix=fix)
+    yield Finding(OLDER_LIBRARY.name, "likely", headline, fix=fix)
 
 
 @on_files

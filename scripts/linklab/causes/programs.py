@@ -112,7 +112,7 @@ def _link_of(evidence: Evidence, symbol: str, product: Binary) -> Binary:
     return next((link for link in links if link.covers <= product.covers), product)
 
 
-@on_guess(_NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION)
+@on_guess(_NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION, wordings.THRUST_FAILED)
 def guess_at_launch(seen: Sighting) -> Iterator[Guess]:
     yield Guess(DUPLICATE_CUDART, 1, "another copy of the runtime may have the kernel")
 

@@ -74,8 +74,10 @@ def _fold(group: Sequence[Finding]) -> Finding:
     others = {finding.headline for finding in group if _rank(finding) == _rank(best)}
     more = best.more + len(others) - 1 + len(clues[_MOST_CLUES:])
     sure = [finding for finding in group if finding is best or finding.confidence != "possible"]
+    test = registry.causes()[best.cause].test if best.confidence == "possible" else ""
     return replace(
         best,
+        check=best.check or test,
         clues=tuple(clues[:_MOST_CLUES]),
         more=more,
         actions=tuple(dict.fromkeys(action for finding in sure for action in finding.actions)),

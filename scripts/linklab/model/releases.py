@@ -1,7 +1,8 @@
-"""CUDA's releases: the driver and the PTX of each, and the names of their shared libraries."""
+"""Facts about CUDA's releases, the GPUs that they compile for, and NVIDIA's libraries."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 Version = tuple[int, int]
 
@@ -48,65 +49,78 @@ RELEASES = (
     Release((13, 2), 595, (9, 2)),
 )
 
-# The libraries whose number is CUDA's major version, and NVIDIA's name for each on PyPI.
-_NUMBERED_AS_CUDA = {
-    "cudart": "cuda-runtime",
-    "cublas": "cublas",
-    "cupti": "cuda-cupti",
-    "npp": "npp",
-    "nvfatbin": "nvfatbin",
-    "nvjitlink": "nvjitlink",
-    "nvjpeg": "nvjpeg",
-    "nvrtc": "cuda-nvrtc",
-}
-_DRIVER = ("cuda", "nvcuda", "nvidia-", "nvml", "nvcuvid", "nvoptix", "nvdla", "nvrm_", "nvmedia")
-_SOLD_APART = (
-    *("cudnn", "cudss", "cusparselt", "custatevec", "cutensor", "nccl", "nvcomp", "nvshmem"),
-    *("nvinfer", "nvonnxparser", "nvparsers", "nvcaffe_parser"),
-)
-_OTHERS = (
-    *("cudadevrt", "cudla", "cufft", "cufile", "culibos", "curand", "cusolver", "cusparse"),
-    *("nvblas", "nvperf", "nvptxcompiler", "nvtoolsext", "nvvm"),
-)
-_FAMILY = "|".join([*_NUMBERED_AS_CUDA, *_SOLD_APART, *_OTHERS, r"cuda\b(?!-)", *_DRIVER[1:]])
-_LIBRARY = re.compile(rf"(?:lib)?({_FAMILY})(?:.*?(?:\.so\.|64_)(1\d|\d))?", re.IGNORECASE)
-
 
 @dataclass(frozen=True)
 class NvidiaLibrary:
-    """What the file name of one of NVIDIA's shared libraries says."""
+    """A family of NVIDIA's libraries, and the number in the name of one of its files."""
 
     family: str
-    number: int
+    home: Literal["toolkit", "driver", "elsewhere"] = "toolkit"
+    wheel: str = ""
+    """For a library that is numbered as CUDA's major version is: its name on PyPI."""
+    withdrawn: str = ""
+    """What to do about a library that toolkits no longer have."""
+    number: int = 0
 
     @property
     def in_driver(self) -> bool:
         """Whether it is installed with the driver."""
-        return self.family in _DRIVER
-
-    @property
-    def in_toolkit(self) -> bool:
-        """Whether it is installed with the toolkit."""
-        return not self.in_driver and self.family not in _SOLD_APART
+        return self.home == "driver"
 
     @property
     def cuda_major(self) -> int:
         """The major version of CUDA that has it, or 0 if the name does not tell."""
-        return self.number if self.family in _NUMBERED_AS_CUDA else 0
+        return self.number if self.wheel else 0
 
     @property
     def requirement(self) -> str:
         """What to ask pip for, if the name tells."""
         if self.cuda_major < 11:
             return ""
-        name = f"nvidia-{_NUMBERED_AS_CUDA[self.family]}"
-        return f"{name}-cu{self.number}" if self.number < 13 else f"{name}=={self.number}.*"
+        suffix = f"-cu{self.number}" if self.number < 13 else f"=={self.number}.*"
+        return f"nvidia-{self.wheel}{suffix}"
+
+    @property
+    def origin(self) -> str:
+        """Where it comes from, as the rest of a sentence."""
+        if self.cuda_major:
+            return f"comes with CUDA {self.number}, and no other major version can replace it"
+        if self.home == "elsewhere":
+            return "comes in a package of its own, not with the toolkit or the driver"
+        return "comes with the NVIDIA driver" if self.in_driver else "comes with the CUDA toolkit"
+
+
+_IN_DRIVER = "cuda nvcuda nvidia- nvml nvcuvid nvoptix nvdla nvrm_ nvmedia"
+_IN_TOOLKIT = """cudadevrt cudla cufft cufile culibos curand cusolver cusparse nvblas nvperf
+    nvptxcompiler nvrtc-builtins nvvm"""
+_ELSEWHERE = """cublasmp cudnn cudss cufftmp cusolvermp cusparselt custatevec cutensor nccl
+    nvcaffe_parser nvcomp nvidia-container nvinfer nvjpeg2k nvonnxparser nvparsers nvshmem"""
+_LIBRARIES = (
+    NvidiaLibrary("cudart", wheel="cuda-runtime"),
+    NvidiaLibrary("cupti", wheel="cuda-cupti"),
+    NvidiaLibrary("nvrtc", wheel="cuda-nvrtc"),
+    *(NvidiaLibrary(n, wheel=n) for n in ("cublas", "npp", "nvfatbin", "nvjitlink", "nvjpeg")),
+    NvidiaLibrary("cublas_device", withdrawn="CUDA 10 has none: drop it, or use CMake 3.13 on"),
+    NvidiaLibrary("nppi", withdrawn="CUDA 9 split it: link the parts you use, such as nppial"),
+    NvidiaLibrary("nppicom", withdrawn="CUDA 11 has none: drop it, and use nvJPEG instead"),
+    NvidiaLibrary("nvtoolsext", withdrawn="from CUDA 12.9, drop it and use <nvtx3/nvToolsExt.h>"),
+    *(NvidiaLibrary(name) for name in _IN_TOOLKIT.split()),
+    *(NvidiaLibrary(name, "driver") for name in _IN_DRIVER.split()),
+    *(NvidiaLibrary(name, "elsewhere") for name in _ELSEWHERE.split()),
+)
+_BY_FAMILY = {library.family: library for library in _LIBRARIES}
+# The longest name counts. `cuda` and `nppi` also start the names of other libraries.
+_FAMILY = "|".join(sorted(_BY_FAMILY.keys() - {"cuda", "nppi"}, key=lambda name: -len(name)))
+# Windows adds the minor version, as in cudart64_110.dll, and CUPTI has a year there.
+_NAME = re.compile(
+    rf"(?:lib)?((?:cuda|nppi)\b(?!-)|{_FAMILY})(?:.*?(?:\.so\.|64_)(1\d|\d)\d?(?!\d))?"
+)
 
 
 def nvidia_library(name: str) -> NvidiaLibrary | None:
     """Recognise `libcublasLt.so.12`, `cudart64_110.dll` or `cuDNN`."""
-    found = _LIBRARY.match(name)
-    return NvidiaLibrary(found[1].lower(), int(found[2] or 0)) if found else None
+    found = _NAME.match(name.lower())
+    return replace(_BY_FAMILY[found[1]], number=int(found[2] or 0)) if found else None
 
 
 def version(text: str) -> Version | None:

@@ -130,21 +130,29 @@ UNDEFINED_IN_OTHER_WORDS = Topic(
 )
 
 # Errors of the runtime that fit many causes
+THRUST_FAILED = Topic(
+    r"failed(?: on \w+ step| to \w+)?: cudaErrorInvalidDeviceFunction",
+    r"failed on \w+ step: (?:cudaError\w+: )?invalid (?:argument|device ordinal)",
+    headline="a kernel of Thrust or CUB was not launched; a bad argument can do that too",
+)
 INVALID_DEVICE_FUNCTION = Topic(
     r"[Ii]nvalid device function",
     r"cudaErrorInvalidDeviceFunction",
-    headline="the runtime does not know a kernel",
+    headline="the runtime does not know a kernel; often the cause is not the build but the "
+    "program, which passes a bad function pointer or has corrupted its memory",
 )
 INVALID_DEVICE_SYMBOL = Topic(
     r"[Ii]nvalid device symbol",
     r"cudaError(?:InvalidSymbol|SymbolNotFound)",
     r"named symbol not found",
-    headline="the runtime does not know a device symbol",
+    headline="the runtime does not know a device symbol; often the cause is not the build but the "
+    "program, which passes an address or a string where the variable itself belongs",
 )
 INVALID_HANDLE = Topic(
     r"invalid resource handle",
     r"cudaErrorInvalidResourceHandle",
-    headline="the runtime does not know a kernel, a stream or an event",
+    headline="the runtime does not know a kernel, a stream or an event; the usual cause is not the "
+    "link but a stream or an event that was destroyed, or belongs to another GPU",
 )
 
 # Where a build is
@@ -233,6 +241,7 @@ OTHER_ERROR = Topic(
     r": No such file or directory$",
     r"Segmentation fault",
     r"core dumped",
+    r"signal SIG(?:SEGV|ABRT|BUS|ILL|FPE)",
     r"terminate called ",
     r"\bcudaError(?:[A-Z]| [1-9])",
     r"(?:^|[\s(=])(?:CUDA|NV[A-Z]+)_ERROR_[A-Z]",
@@ -266,8 +275,8 @@ BEFORE_CAUSES = (
     *(UNDEFINED_ON_HOST, DUPLICATE_ON_HOST, UNDEFINED_AT_LOAD, LIBRARY_NOT_ON_LINE),
 )
 AFTER_CAUSES = (
-    *(INVALID_DEVICE_FUNCTION, INVALID_DEVICE_SYMBOL, INVALID_HANDLE, UNDEFINED_IN_OTHER_WORDS),
-    *(FOLDER_ENTERED, FOLDER_LEFT, BUILD_FOLDER, IN_FUNCTION),
+    *(THRUST_FAILED, INVALID_DEVICE_FUNCTION, INVALID_DEVICE_SYMBOL, INVALID_HANDLE),
+    *(UNDEFINED_IN_OTHER_WORDS, FOLDER_ENTERED, FOLDER_LEFT, BUILD_FOLDER, IN_FUNCTION),
     *(STEP_FAILED, FAILURE_PASSED_ON, OTHER_ERROR),
 )
 
