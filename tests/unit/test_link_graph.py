@@ -39,6 +39,28 @@ def test_libcudadevrt_is_not_drawn_on_a_link_that_lacks_it(build):
     assert inputs_of_app(build, "libair.a") == ["1 step.o", "2 link.o", "3 libair.a"]
 
 
+def test_inspect_searches_hidden_and_linked_folders_once_each(build):
+    for name in ("top/.obj/a.o", "scratch/b.o", "top/.git/c.o", "top/.venv/lib/d.o"):
+        build.cuda(name)
+    build.source("top/.venv/pyvenv.cfg", "")
+    for link, target in (
+        ("top/build", "../scratch"),
+        ("top/self", "."),
+        ("scratch/back", "../top"),
+    ):
+        (build.folder / link).symlink_to(target)
+    result = diagnosis.inspect([build.folder / "top"])
+    assert ([unit.path.name for unit in result.units], result.problems) == (["a.o", "b.o"], [])
+
+
+def test_a_link_to_a_folder_above_is_named_and_not_followed(build):
+    build.cuda("top/a.o")
+    (build.folder / "top/up").symlink_to("..")
+    result = diagnosis.inspect([build.folder / "top"])
+    assert [unit.path.name for unit in result.units] == ["a.o"]
+    assert [problem.partition(":")[0] for problem in result.problems] == [f"{build.folder}/top/up"]
+
+
 def test_a_folder_that_cannot_be_read_makes_the_check_incomplete(build, monkeypatch):
     def scandir(folder, scandir=os.scandir):
         if os.path.basename(folder) == "closed":

@@ -24,8 +24,9 @@ from linklab.symbols import source_stem
 
 # Large, and never the home of a user's symbol.
 _TOOLKIT_LIBRARY = re.compile(
-    r"lib(?:cuda|cu(?:blas|fft|rand|solver|sparse|dnn|libos)|npp|nvrtc|nvptxcompiler|nvJitLink)"
-    r"(?:rt|devrt|Lt|w|[a-z]{1,4})?(?:_static\w*)?\.(?:a|so)"
+    r"lib(?:cuda(?:rt|devrt)?|cu(?:blas|sparse)(?:Lt)?|cufftw?|curand|cusolver(?:Mg)?|cudnn|culibos"
+    r"|npp(?:[cs]|i(?:al|cc|dei|[fgm]|st|su|tc))|nvrtc|nvptxcompiler|nvJitLink)"
+    r"(?:_static\w*)?\.(?:a|so)"
 )
 _SYSTEM_FOLDERS = ("/usr/lib", "/lib", "/usr/local/cuda")
 
@@ -62,20 +63,18 @@ class BuildFiles:
         self.reader = Reader()
         self._search = search
         self._mentions = cache(find.mentions)
-        self._listings: dict[Path, list[Path]] = {}
-        self._located: dict[str, Path | None] = {}
+        self.listing = cache(self._walk)
+        self.locate = cache(self._locate)
 
-    def listing(self, folder: Path) -> list[Path]:
+    def _walk(self, folder: Path) -> list[Path]:
         """Every file under a folder. A folder that is too large is an error only if given."""
-        if folder not in self._listings:
-            try:
-                self._listings[folder] = find.walk(folder, self.reader.complain)
-            except InputError as error:
-                if folder in self.given:
-                    raise
-                self.reader.complain(str(error))
-                self._listings[folder] = []
-        return self._listings[folder]
+        try:
+            return find.walk(folder, self.reader.complain, everywhere=folder in self.given)
+        except InputError as error:
+            if folder in self.given:
+                raise
+            self.reader.complain(str(error))
+            return []
 
     @cached_property
     def _bases(self) -> list[Path]:
@@ -86,43 +85,27 @@ class BuildFiles:
         folders += [*self.record.build_folders, *self.given]
         return list(filter(os.path.isdir, dict.fromkeys(folders)))
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[Path]]:
-        """The files of a folder that the user named, for paths that start somewhere unknown."""
-        index = defaultdict(list)
-        for path in self.listing(self.directory) if self._search else ():
-            index[path.name].append(path)
-        return index
-
-    def locate(self, spelling: str) -> Path | None:
-        """Find a file that the log names."""
-        if spelling not in self._located:
-            path = next(filter(os.path.isfile, (base / spelling for base in self._bases)), None)
-            path = path or self._only_file_ending_in(spelling)
-            self._located[spelling] = real_path(path) if path else None
-        return self._located[spelling]
-
-    def _only_file_ending_in(self, spelling: str) -> Path | None:
-        parts = tuple(part for part in spelling.split("/") if part not in ("", ".", ".."))
-        if not parts or (spelling.startswith("/") and os.path.isdir(posixpath.dirname(spelling))):
-            return None
-        matches = set()
-        for path in self._by_name.get(parts[-1], []):
-            inside = path.parts[len(self.directory.parts) :]
-            if path.parts[-len(parts) :] == parts or (inside and parts[-len(inside) :] == inside):
-                matches.add(path)
-        return matches.pop() if len(matches) == 1 else None
+    def _locate(self, spelling: str) -> Path | None:
+        """Find a file that the log names, also if its build has moved to the user's folder."""
+        paths = [base / spelling for base in self._bases]
+        if self._search and not (os.path.isabs(spelling) and os.path.isdir(Path(spelling).parent)):
+            parts = Path(spelling).parts
+            paths += [self.directory.joinpath(*parts[start:]) for start in range(1, len(parts))]
+        return next(map(real_path, filter(os.path.isfile, paths)), None)
 
     def place(self, spelling: str) -> Path:
         """Where a file is, or where it would be if it had been built."""
         if found := self.locate(spelling):
             return found
         paths = [real_path(base / spelling) for base in (*self._bases[:50], self.directory)]
-        return next((path for path in paths if path in self._recorded_outputs), paths[-1])
+        return next((path for path in paths if path in self._recorded), paths[-1])
 
     @cached_property
-    def _recorded_outputs(self) -> set[Path]:
-        return {real_path(Path(command.output)) for command in self.record.commands}
+    def _recorded(self) -> dict[Path, list[Command]]:
+        makers = defaultdict(list)
+        for command in self.record.commands:
+            makers[real_path(Path(command.output))].append(command)
+        return makers
 
     def locate_input(self, command: Command, spelling: str, static: bool = False) -> Path | None:
         """Find one input of a command; `-lx` is sought in the command's own `-L` folders."""
@@ -137,24 +120,20 @@ class BuildFiles:
     @cached_property
     def commands(self) -> list[Command]:
         """The build files' commands for the steps that the log does not show, then the log's."""
-        recorded = self.record.commands
-        shown = {self.place(command.output) for command in self.log.commands if recorded}
-        return [
-            *(c for c in recorded if real_path(Path(c.output)) not in shown),
-            *self.log.commands,
-        ]
+        shown = {self.place(command.output) for command in self.log.commands if self._recorded}
+        recorded = (c for path, each in self._recorded.items() if path not in shown for c in each)
+        return [*recorded, *self.log.commands]
 
     @cached_property
-    def _makers(self) -> dict[str, list[Command]]:
-        makers = defaultdict(list)
-        for command in self.commands:
-            makers[posixpath.basename(command.output).partition(".so")[0]].append(command)
-        return makers
+    def _makers(self) -> dict[Path, list[Command]]:
+        shown = defaultdict(list)
+        for command in self.log.commands:
+            shown[self.place(command.output)].append(command)
+        return self._recorded | shown
 
     def makers(self, path: Path) -> list[Command]:
         """The commands that make a file, latest first. Several may fill one archive."""
-        named = self._makers.get(path.name.partition(".so")[0], [])
-        return [command for command in reversed(named) if self.place(command.output) == path]
+        return self._makers.get(path, [])[::-1]
 
     def takers(self, path: Path, action: Action) -> list[Command]:
         """The commands of one kind that have a file among their inputs, by its path."""
@@ -191,10 +170,8 @@ class BuildFiles:
         """The existing binaries that the log names; for a clean log, the build's links too."""
         paths = [self.locate(name.path) for m in self.log.messages for name in files_of(m)]
         if not self.log.messages and not self.log.errors:
-            links = (
-                c for c in self.record.commands if c.action in (Action.DEVICE_LINK, Action.LINK)
-            )
-            paths += [self.locate(command.output) for command in links]
+            links = (Action.DEVICE_LINK, Action.LINK)
+            paths += [self.locate(c.output) for c in self.record.commands if c.action in links]
         for command in self.log.commands:
             paths.append(self.locate(command.output))
             if command.action is not Action.COMPILE:
@@ -219,7 +196,8 @@ class BuildFiles:
         own = [self.directory] if not self.given and (self._search or inside) else []
         builds = () if self.given else self.record.build_folders
         folders = _outermost([*self._build_folders, *own, *builds])
-        return [path for folder in folders for path in self.listing(folder)]
+        listed = [path for folder in folders for path in self.listing(folder)]
+        return listed if self.given else [*listed, *self._recorded]
 
     @cached_property
     def _project_binaries(self) -> list[Path]:

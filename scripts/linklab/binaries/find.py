@@ -3,8 +3,9 @@
 import errno
 import mmap
 import os
+import re
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from linklab.errors import InputError
@@ -16,7 +17,8 @@ _ARCHIVES = (b"!<arch>\n", b"!<thin>\n")
 _CUDA_MACHINE = (190).to_bytes(2, "little")
 _BINARY_SUFFIXES = (".o", ".a", ".so")
 _TEXT_SUFFIXES = {".h", ".hpp", ".cuh", ".c", ".cc", ".cpp", ".cu", ".d", ".py", ".txt", ".cmake"}
-_NOT_THE_BUILD = ("CompilerId", "CMakeTmp", "CMakeScratch", "CMakeDetermine", "site-packages")
+_NO_BUILD = re.compile(r"CompilerId|CMake(?:Tmp|Scratch|Determine)|site-packages|\.(?:git|hg|svn)$")
+_MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 
 
 def real_path(path: Path) -> Path:
@@ -48,33 +50,35 @@ def is_archive(path: Path) -> bool:
     return False
 
 
-def walk(folder: Path, complain: Callable[[str], None]) -> list[Path]:
-    """List the files under a folder, without hidden folders and CMake's compiler probes."""
+def walk(top: Path, complain: Callable[[str], None], everywhere: bool = False) -> list[Path]:
+    """List the files under a folder; with `everywhere`, in hidden and linked folders too.
+
+    Unlike `os.walk` before Python 3.12, this does not recurse, so any depth will do.
+    """
     files: list[Path] = []
-    for path in _entries(folder, complain):
-        files.append(path)
-        if len(files) > MAX_ENTRIES:
-            raise InputError(f"{folder} holds over {MAX_ENTRIES:,} files; name a part of it")
-    return files
-
-
-def _entries(top: Path, complain: Callable[[str], None]) -> Iterator[Path]:
-    """Unlike `os.walk` before Python 3.12, this does not recurse, so any depth will do."""
-    folders = [top]
-    while folders:
-        folder = folders.pop()
+    folders, seen = [top], {top}
+    while folders and len(files) + len(seen) <= MAX_ENTRIES:
+        folder, below = folders.pop(), []
         try:
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            names = sorted(entry.name for entry in os.scandir(folder))
         except OSError as error:
             complain(f"{folder}: {error.strerror}")
             continue
-        below = []
-        for entry in (entry for entry in entries if not entry.name.startswith(_NOT_THE_BUILD)):
-            if not entry.is_dir(follow_symlinks=False):
-                yield folder / entry.name
-            elif not entry.name.startswith("."):
-                below.append(folder / entry.name)
+        if folder != top and _MARKS_OF_AN_ENVIRONMENT.intersection(names):
+            continue
+        for path in (folder / name for name in names if not _NO_BUILD.match(name)):
+            if not os.path.isdir(path):
+                files.append(path)
+            elif everywhere or not (path.name.startswith(".") or path.is_symlink()):
+                if (real := real_path(path)) in top.parents:
+                    complain(f"{path}: not searched, because it links to a folder above")
+                elif real not in seen:
+                    seen.add(real)
+                    below.append(real)
         folders += reversed(below)
+    if len(files) + len(seen) > MAX_ENTRIES:
+        raise InputError(f"{top} holds over {MAX_ENTRIES:,} files; name a part of it")
+    return files
 
 
 def binaries(files: list[Path]) -> list[Path]:

@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from linklab.engine.evidence import Evidence
 from linklab.engine.link_fault import Problem, on_fault, on_skip
 from linklab.findings import Finding, Severity
-from linklab.link import assembly, stand_ins
+from linklab.link import assembly
 from linklab.link.chain import LinkChain
 from linklab.link.definers import definers, standing_for_all
 from linklab.link.search import RepairSearch, at_most_likely
 from linklab.link.source_inputs import as_reported
 from linklab.model.actions import Step
-from linklab.model.binary import Binary, Kind, in_order
+from linklab.model.binary import Binary, Form, Image, Kind, in_order
 from linklab.model.command import Action, Command, Operand
 from linklab.model.link import Fault, Flaw, LinkInput, Skip
 from linklab.model.log import Duplicate, Message, Notice, Stage, Undefined, files_of
@@ -103,6 +102,12 @@ def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> I
     rests_on_text = any(
         role(symbol) is Role.USER for b in chain.binaries if b.is_source for symbol in b.strong
     )
+    # The model takes mold for lld, from which it may differ.
+    is_by_mold = (
+        chain.host
+        and chain.host.linker == "mold"
+        and any(f.stage is Stage.HOST_LINK for f in reported)
+    )
     foreseen = [f for f in chain.faults if f not in reported and _may_follow(chain, f, reported)]
     for finding, cleared in _mend(evidence, chain, [*reported, *foreseen]):
         explains = tuple(m for fault in reported if fault in cleared for m in reported[fault])
@@ -114,7 +119,7 @@ def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> I
         finding = replace(
             finding, explains=explains, severity=severity, more=max(0, len(names) - 1)
         )
-        is_proved = explains and not has_rivals and not rests_on_text
+        is_proved = explains and not has_rivals and not rests_on_text and not is_by_mold
         yield finding if is_proved else at_most_likely(finding)
 
 
@@ -135,7 +140,10 @@ def _with_reports(evidence: Evidence, chain: LinkChain, messages: list[Message])
             return binary
         ending = binary.member or binary.path.name
         symbols = {m.symbol for m in on_device if m.wanted_by and m.wanted_by.leaf.endswith(ending)}
-        return stand_ins.with_device_symbols(binary, wanted=symbols) if symbols else binary
+        images = (
+            replace(i, wanted=i.wanted | symbols) for i in binary.images or [Image(Form.PTX, "")]
+        )
+        return replace(binary, images=tuple(images)) if symbols else binary
 
     return chain.with_binaries(lambda binary: [informed(binary)]).completed()
 
@@ -251,10 +259,7 @@ def _loose_ends(evidence: Evidence) -> tuple[LinkChain, list[Fault]]:
 def _mend(
     evidence: Evidence, chain: LinkChain, faults: Sequence[Fault]
 ) -> Iterator[tuple[Finding, set[Fault]]]:
-    def load(spelling: str) -> tuple[Binary, ...]:
-        return () if spelling.startswith("-l") else tuple(evidence.files.read(Path(spelling)))
-
-    return RepairSearch(partial(_proposals, evidence), load).mend(chain, faults)
+    return RepairSearch(partial(_proposals, evidence), evidence.files).mend(chain, list(faults))
 
 
 def _proposals(evidence: Evidence, chain: LinkChain, fault: Fault) -> Iterator[Finding]:

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from glob import glob
 from itertools import product
 from pathlib import Path
 
+from linklab.binaries import installations
 from linklab.binaries.build_files import BuildFiles
 from linklab.link import stand_ins
 from linklab.link.chain import OWN_DEVICE_LINK, LinkChain
 from linklab.model.actions import Step
 from linklab.model.binary import SOURCE_SUFFIXES, Binary, Kind, in_order
 from linklab.model.command import Action, Command, Driver, Operand
-from linklab.model.link import Linker, LinkInput, LinkStep
+from linklab.model.link import LinkInput, LinkStep
 from linklab.symbols import module_source
 
-_LINKERS = {"gold": Linker.GOLD, "lld": Linker.LLD, "mold": Linker.LLD}
 _DEVICE_RUNTIME = LinkInput(Operand("-lcudadevrt", group=-1))
-_RUNTIME = LinkInput(Operand("-lcudart_static", group=-1))
 
 
 def from_command(files: BuildFiles, command: Command) -> LinkChain | None:
@@ -53,7 +51,7 @@ def _ending_in(files: BuildFiles, command: Command) -> LinkChain:
         if maker and maker.action is Action.DEVICE_LINK and (maker.complete or not each.binaries):
             device = _device_step(files, maker)
             return LinkChain(device, host, each.spelling, relinks=not each.binaries)
-    return _with_device_link_on_disk(LinkChain(None, host))
+    return _with_device_link_on_disk(host)
 
 
 def _maker(files: BuildFiles, spelling: str) -> Command | None:
@@ -76,21 +74,26 @@ def from_files(binaries: Iterable[Binary], step: Step, device: bool, host: bool)
 
     It is for the architectures of the object with `main`, if that has device code.
     """
+    given = list(binaries)
+    mains = [binary for binary in given if "main" in binary.strong]
+    targets = common_architectures(mains) or common_architectures(given)
+    device_step = replace(device_link_of(given, step, targets), is_guess=True)
+    joint, runtime = (LinkInput(Operand(n, group=-1)) for n in (OWN_DEVICE_LINK, "-lcudart_static"))
+    host_step = LinkStep((joint, *device_step.inputs, runtime), step)
+    chain = LinkChain(device_step, host_step if host else None)
+    return replace(
+        chain if device else _with_device_link_on_disk(host_step), known=False
+    ).completed()
+
+
+def device_link_of(binaries: Iterable[Binary], step: Step, targets: tuple[str, ...]) -> LinkStep:
+    """A device link of some files and libcudadevrt."""
     by_file: dict[Path, list[Binary]] = {}
     for binary in dict.fromkeys(binaries):
         by_file.setdefault(binary.path, []).append(binary)
     inputs = [LinkInput(Operand(str(p), group=-1), tuple(each)) for p, each in by_file.items()]
     inputs.sort(key=lambda each: each.is_library)
-    given = [binary for each in inputs for binary in each.binaries]
-    mains = [binary for binary in given if "main" in binary.strong]
-    targets = common_architectures(mains) or common_architectures(given) or ("",)
-    device_step = LinkStep(Linker.NVLINK, (*inputs, _DEVICE_RUNTIME), step, targets, is_guess=True)
-    host_inputs = (*inputs, _DEVICE_RUNTIME, _RUNTIME)
-    if device:
-        host_inputs = (LinkInput(Operand(OWN_DEVICE_LINK, group=-1)), *host_inputs)
-    host_step = LinkStep(Linker.GNU, host_inputs, step) if host else None
-    chain = LinkChain(device_step if device else None, host_step, known=False)
-    return (chain if device else _with_device_link_on_disk(chain)).completed()
+    return LinkStep((*inputs, _DEVICE_RUNTIME), step, targets or ("",))
 
 
 def common_architectures(binaries: Iterable[Binary]) -> tuple[str, ...]:
@@ -106,21 +109,14 @@ def _inputs(files: BuildFiles, command: Command) -> list[LinkInput]:
     files.read(*filter(None, paths))
     inputs = []
     for operand, path in zip(command.operands, paths, strict=True):
-        if sources := _sources(files, operand.spelling):
+        if operand.spelling.endswith(SOURCE_SUFFIXES):
+            # The shell makes several sources of `*.cu`.
+            pattern = files.place(operand.spelling)
+            sources = [path] if path else installations.matches(pattern.parent, pattern.name)
             inputs += [LinkInput(operand, (stand_ins.compiled_by(command, s),)) for s in sources]
         else:
             inputs.append(LinkInput(operand, tuple(files.read(path)) if path else ()))
     return inputs
-
-
-def _sources(files: BuildFiles, spelling: str) -> list[Path]:
-    """The sources that an input names. The shell makes several of `*.cu`."""
-    if not spelling.endswith(SOURCE_SUFFIXES):
-        return []
-    if path := files.locate(spelling):
-        return [path]
-    pattern = files.place(spelling)
-    return [pattern.parent / name for name in sorted(glob(pattern.name, root_dir=pattern.parent))]
 
 
 def _host_step(files: BuildFiles, command: Command) -> LinkStep:
@@ -129,8 +125,8 @@ def _host_step(files: BuildFiles, command: Command) -> LinkStep:
     for name, flag in (("-lcudadevrt", "-cudadevrt=none"), ("-lcudart_static", "-cudart=none")):
         if command.by_nvcc and flag not in command.flags:
             inputs.append(LinkInput(Operand(name, group=group)))
-    linker = _LINKERS.get(command.linker, Linker.GNU)
-    return LinkStep(linker, tuple(inputs), _step(files, command), shared=command.shared)
+    step = Step(str(files.place(command.output)), command=command)
+    return LinkStep(tuple(inputs), step, shared=command.shared, linker=command.linker)
 
 
 def _device_step(files: BuildFiles, command: Command) -> LinkStep:
@@ -141,8 +137,8 @@ def _device_step(files: BuildFiles, command: Command) -> LinkStep:
     stated = (name.replace("lto", "sm") for name in command.architectures if "compute" not in name)
     targets = in_order(stated)
     guessed = common_architectures(binary for each in inputs for binary in each.binaries) or ("",)
-    step = _step(files, command)
-    return LinkStep(Linker.NVLINK, tuple(inputs), step, targets or guessed, is_guess=not targets)
+    step = Step(str(files.place(command.output)), command=command)
+    return LinkStep(tuple(inputs), step, targets or guessed, is_guess=not targets)
 
 
 def _as_nvlink_finds(files: BuildFiles, command: Command, given: LinkInput) -> LinkInput:
@@ -155,26 +151,14 @@ def _as_nvlink_finds(files: BuildFiles, command: Command, given: LinkInput) -> L
     return replace(given, operand=replace(given.operand, to_device_linker=not given.binaries))
 
 
-def _step(files: BuildFiles, command: Command) -> Step:
-    return Step(str(files.place(command.output)), command=command)
-
-
-def _with_device_link_on_disk(chain: LinkChain) -> LinkChain:
+def _with_device_link_on_disk(host: LinkStep) -> LinkChain:
     """Work out the device link behind a loose device-link object, from what that covers."""
-    inputs = [each for each in chain.host.inputs if each.binaries] if chain.host else []
-    for each in inputs:
-        link = each.binaries[0]
-        if link.kind is Kind.DEVICE_LINK and not link.member:
+    for each in (each for each in host.inputs if each.binaries and not each.is_library):
+        if (link := each.binaries[0]).kind is Kind.DEVICE_LINK:
             sources = set(map(module_source, link.covers))
-            given = [
-                LinkInput(Operand(other.spelling), other.binaries)
-                for other in inputs
-                if not other.binaries[0].is_linked
-                and any(module_source(m) in sources for b in other.binaries for m in b.modules)
-            ]
-            targets = link.architectures or ("",)
-            device = LinkStep(
-                Linker.NVLINK, (*given, _DEVICE_RUNTIME), Step(str(link.path)), targets
-            )
-            return replace(chain, device=device, joint=each.spelling, relinks=False)
-    return chain
+            objects = [binary for binary in host.binaries if not binary.is_linked]
+            paths = {b.path for b in objects if sources.intersection(map(module_source, b.modules))}
+            given = (binary for binary in objects if binary.path in paths)
+            device = device_link_of(given, Step(str(link.path)), link.architectures)
+            return LinkChain(device, host, each.spelling, relinks=False)
+    return LinkChain(None, host)

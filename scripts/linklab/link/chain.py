@@ -36,6 +36,8 @@ class LinkChain:
     """The inputs come from commands. If not, they are assumed from the files."""
     reported: frozenset[str] = frozenset()
     """The host symbols that a log calls undefined."""
+    mended: frozenset[str] = frozenset()
+    """The symbols whose faults an edit of a source is taken to end. The model compiles nothing."""
 
     def with_inputs(self, change: Callable[[LinkStep], Iterable[LinkInput]]) -> "LinkChain":
         """Return it with other inputs for each of its links."""
@@ -76,7 +78,6 @@ class LinkChain:
 
     @cached_property
     def device_outcomes(self) -> dict[str, Outcome]:
-        """By architecture."""
         step = self.device
         return {name: link_device(step, name) for name in step.architectures} if step else {}
 
@@ -107,7 +108,8 @@ class LinkChain:
     @cached_property
     def faults(self) -> list[Fault]:
         """In the order in which a build would meet them."""
-        return list(dict.fromkeys([*self._device_faults(), *self._host_faults()]))
+        found = dict.fromkeys([*self._device_faults(), *self._host_faults()])
+        return [fault for fault in found if fault.symbol not in self.mended]
 
     def _device_faults(self) -> Iterator[Fault]:
         in_program = set(self.host_outcome.taken)

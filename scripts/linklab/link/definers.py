@@ -1,8 +1,8 @@
 """Finds the definitions of an undefined symbol, and why the linker does not use each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from linklab.binaries import sources
 from linklab.binaries.build_files import BuildFiles
@@ -10,13 +10,11 @@ from linklab.link.chain import LinkChain
 from linklab.link.device_linker import device_code, obstacle, sealed_by
 from linklab.link.stand_ins import runtime_name
 from linklab.model.binary import Binary, Kind
-from linklab.model.command import Action
 from linklab.model.link import Fault, Skip
 from linklab.model.log import Stage
 
 
-@dataclass(frozen=True)
-class Definer:
+class Definer(NamedTuple):
     """A binary that has the definition, and what keeps the linker from it."""
 
     binary: Binary
@@ -30,7 +28,7 @@ def definers(files: BuildFiles, chain: LinkChain, fault: Fault) -> Iterator[Defi
 
     An archive that could be added goes before a shared library that is there already, since
     vendors ship their device code in one and their host code in the other. But where the build
-    makes a definition, a file that it never mentions is taken to be left from an earlier build.
+    makes a definition, a file that it does not make is taken to be left from an earlier build.
     """
     given = _among(files, chain, fault, chain.binaries)
     yield from (each for each in given if each.reason is not Skip.SHARED_LIBRARY)
@@ -41,15 +39,8 @@ def definers(files: BuildFiles, chain: LinkChain, fault: Fault) -> Iterator[Defi
     others = _among(files, chain, fault, (b for b in found if b.path not in paths))
     archives = [each for each in others if each.binary.member and each.reason is Skip.NOT_GIVEN]
     shared = [each for each in given if each.reason is Skip.SHARED_LIBRARY]
-    rest = [*archives, *shared, *(each for each in others if each not in archives)]
-    if any(files.makers(each.binary.path) for each in rest):
-        rest.sort(key=lambda each: not _is_mentioned(files, each.binary.path))
-    yield from rest
-
-
-def _is_mentioned(files: BuildFiles, path: Path) -> bool:
-    """Whether a step makes a file, or names it by its path."""
-    return bool(files.makers(path)) or any(files.takers(path, action) for action in Action)
+    rest = dict.fromkeys([*archives, *shared, *others])
+    yield from sorted(rest, key=lambda each: not files.makers(each.binary.path))
 
 
 def _among(
@@ -63,12 +54,7 @@ def _among(
         return [Definer(b, skipped.get(b, Skip.NOT_GIVEN)) for b in standing_for_all(found)]
     found = [b for b in candidates if _could_define(files, b, fault.symbol)]
     found.sort(key=lambda binary: fault.symbol not in binary.device_defined)
-    seals = [b for b in chain.binaries if b is not chain.device_output]
-    given = {binary.path for binary in seals}
-    return [
-        _for_nvlink(chain, fault, b, sealed_by(seals + files.read(b.path) * (b.path not in given)))
-        for b in standing_for_all(found)
-    ]
+    return [_for_nvlink(files, chain, fault, binary) for binary in standing_for_all(found)]
 
 
 def standing_for_all(binaries: Iterable[Binary]) -> list[Binary]:
@@ -76,11 +62,8 @@ def standing_for_all(binaries: Iterable[Binary]) -> list[Binary]:
     binaries = list(binaries)
     members = {(b.member, b.strong) for b in binaries if b.member}
     shared = {module for b in binaries if b.kind is Kind.SHARED_LIBRARY for module in b.modules}
-    return [
-        b
-        for b in binaries
-        if b.member or b.is_linked or not ((b.path.name, b.strong) in members or b.modules & shared)
-    ]
+    absorbed = {b for b in binaries if (b.path.name, b.strong) in members or b.modules & shared}
+    return [b for b in binaries if b.member or b.is_linked or b not in absorbed]
 
 
 def _could_define(files: BuildFiles, binary: Binary, symbol: str) -> bool:
@@ -101,15 +84,15 @@ def _could_define(files: BuildFiles, binary: Binary, symbol: str) -> bool:
     return sources.definition_in(Path(files.step_of(binary).source), symbol) is not None
 
 
-def _for_nvlink(
-    chain: LinkChain, fault: Fault, binary: Binary, sealed: dict[str, Binary]
-) -> Definer:
+def _for_nvlink(files: BuildFiles, chain: LinkChain, fault: Fault, binary: Binary) -> Definer:
+    beside = [] if binary in chain.binaries else files.read(binary.path)
+    sealed = sealed_by(b for b in chain.binaries + beside if b is not chain.device_output)
     reason = obstacle(binary, fault.architecture, sealed)
     if reason is Skip.SEALED:
         return Definer(binary, reason, next(sealed[m] for m in binary.modules if m in sealed))
-    if not reason:
-        code = device_code(binary, fault.architecture)
-        if fault.symbol not in code.strong | code.weak:
-            reason = Skip.MERGED if len(binary.modules) > 1 else Skip.HOST_FUNCTION
+    code = device_code(binary, fault.architecture)
+    if not reason and fault.symbol not in code.strong | code.weak:
+        is_merged = len(binary.modules) > 1 and fault.symbol in binary.device_defined
+        reason = Skip.MERGED if is_merged else Skip.HOST_FUNCTION
     skipped = chain.device_outcomes[fault.architecture].skipped
     return Definer(binary, reason or skipped.get(binary, Skip.NOT_GIVEN))

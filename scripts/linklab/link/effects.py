@@ -1,62 +1,65 @@
 """What each action of a fix does to the links of the model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from linklab.link import stand_ins
+from linklab.binaries.build_files import BuildFiles
+from linklab.link import assembly, stand_ins
 from linklab.link.chain import OWN_DEVICE_LINK, LinkChain
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Operand
-from linklab.model.link import Linker, LinkInput, LinkStep
-from linklab.symbols import Role, base_name, is_stub_of, role
-
-Load = Callable[[str], tuple[Binary, ...]]
-"""Reads the file of an input."""
+from linklab.model.link import Fault, LinkInput, LinkStep
+from linklab.symbols import Role, role
 
 
-def apply(chain: LinkChain, actions: Sequence[act.FixAction], load: Load) -> LinkChain:
-    """Return the links as they would be after the actions."""
+def apply(
+    chain: LinkChain, fault: Fault, actions: Sequence[act.FixAction], files: BuildFiles
+) -> LinkChain:
+    """Return the links as they would be after the actions that are meant to end a fault."""
     for action in actions:
-        changed = _apply(chain, action, load)
-        chain = replace(changed, relinks=changed.relinks or changed.device != chain.device)
+        after = _apply(chain, fault, action, files)
+        chain = replace(after, relinks=after.relinks or after.device != chain.device)
     return chain.completed()
 
 
-def _apply(chain: LinkChain, action: act.FixAction, load: Load) -> LinkChain:
+def _apply(chain: LinkChain, fault: Fault, action: act.FixAction, files: BuildFiles) -> LinkChain:
     meant = [link for link in (chain.device, chain.host) if link and link.step == action.step]
     match action:
         case act.Rebuild():
             return replace(chain, relinks=True)
+        case act.SourceEdit() | act.AddFlag(flag=act.PUBLIC_STUBS):
+            return replace(chain, mended=chain.mended | {fault.symbol})
         case act.SetArchitectures() if chain.device in meant:
             return chain.for_architectures(action.architectures)
         case act.AddDeviceLink() if chain.host:
             return _with_device_link(chain, chain.host, action)
         case act.AddInput():
-            given = (i.binaries for i in chain.inputs if i.binaries)
-            binaries = next((b for b in given if str(b[0].path) == action.input), ())
+            path = Path(action.input)
+            binaries = [b for b in chain.binaries if b.path == path] or files.read(path)
             if action.symbols:
-                unbuilt = stand_ins.object_of(Path(action.input), action.symbols)
-                binaries = (replace(unbuilt, kind=Kind.RELOCATABLE),)
+                binaries = [
+                    replace(stand_ins.object_of(path, action.symbols), kind=Kind.RELOCATABLE)
+                ]
             links = [link for link in meant if action.device or link is chain.host]
-            return _added(chain, links, action.input, binaries or load(action.input))
+            return _added(chain, links, action.input, binaries)
         case act.AddSource():
             made = stand_ins.object_of(Path(action.source), action.symbols)
             if action.relocatable:
                 made = stand_ins.relocatable(made, action.architectures)
-            return _added(chain, [chain.device, chain.host], action.source, (made,))
+            return _added(chain, [chain.device, chain.host], action.source, [made])
         case act.MoveInput():
             return chain.with_inputs(lambda s: _moved(s, action) if s is chain.host else s.inputs)
         case act.DropInput() if meant:
             return chain.with_inputs(lambda s: _dropped(s, action) if s in meant else s.inputs)
         case act.MakeStatic():
-            return _with_archive(chain, load(action.step.output)[0])
+            return _with_archive(chain, files.read(Path(action.step.output))[0])
     return chain.with_binaries(lambda binary: _becomes(binary, action))
 
 
 def _added(
-    chain: LinkChain, links: Sequence[LinkStep | None], spelling: str, binaries: tuple[Binary, ...]
+    chain: LinkChain, links: Sequence[LinkStep | None], spelling: str, binaries: list[Binary]
 ) -> LinkChain:
     """The project's inputs go before the runtimes, and libcudadevrt before libcudart."""
 
@@ -69,7 +72,7 @@ def _added(
                 break
             place -= 1
         operand = Operand(spelling, group=inputs[-1].operand.group if inputs else 0)
-        return [*inputs[:place], LinkInput(operand, binaries), *inputs[place:]]
+        return [*inputs[:place], LinkInput(operand, tuple(binaries)), *inputs[place:]]
 
     return chain.with_inputs(lambda step: longer(step) if step in links else step.inputs)
 
@@ -95,28 +98,20 @@ def _with_archive(chain: LinkChain, old: Binary) -> LinkChain:
         offered = frozenset(s for s in old.defined | old.device_defined if role(s) is Role.USER)
         new = replace(stand_ins.object_of(old.path, offered), member="its objects")
         new = stand_ins.relocatable(new, old.architectures)
-    chain = chain.with_binaries(
-        lambda b: [new] if b.path == old.path else [] if b.modules == new.modules else [b]
-    )
+    chain = chain.with_binaries(lambda b: [new] if b.path == old.path else [b])
+    chain = chain.with_binaries(lambda b: [b] if b is new or b.modules != new.modules else [])
     lacking = [step for step in (chain.device, chain.host) if step and not step.input_of(new)]
-    return _added(chain, lacking, str(old.path), (new,))
+    return _added(chain, lacking, str(old.path), [new])
 
 
 def _with_device_link(chain: LinkChain, host: LinkStep, action: act.AddDeviceLink) -> LinkChain:
-    files = [each for each in host.inputs if each.binaries]
-    given = {each.binaries: None for each in files if str(each.binaries[0].path) in action.inputs}
-    inputs = [LinkInput(Operand(str(binaries[0].path)), binaries) for binaries in given]
-    inputs.append(LinkInput(Operand("-lcudadevrt")))
-    device = LinkStep(Linker.NVLINK, tuple(inputs), host.step, action.architectures or ("",))
+    given = (binary for binary in host.binaries if str(binary.path) in action.inputs)
+    device = assembly.device_link_of(given, host.step, action.architectures)
     host = replace(host, inputs=(LinkInput(Operand(OWN_DEVICE_LINK)), *host.inputs))
     return replace(chain, device=device, host=host, joint=OWN_DEVICE_LINK, relinks=True)
 
 
 def _becomes(binary: Binary, action: act.FixAction) -> list[Binary]:
-    if isinstance(action, act.MarkInline | act.DefineOnce):
-        return [_weakened(binary, action.symbol) if action.symbol in binary.strong else binary]
-    if isinstance(action, act.AddCLinkage):
-        return [_without_want(binary, base_name(action.symbol))]
     if isinstance(action, act.DropInput) and action.step.output == str(binary.path):
         return [] if binary.member == Path(action.input).name else [binary]
     if act.Step(str(binary.path), binary.member, occurrence=binary.occurrence) != action.step:
@@ -131,27 +126,4 @@ def _becomes(binary: Binary, action: act.FixAction) -> list[Binary]:
         case act.SetArchitectures():
             images = (replace(binary.images[0], architecture=a) for a in action.architectures)
             return [replace(binary, images=tuple(images))]
-        case act.AddFlag(flag=act.PUBLIC_STUBS):
-            return [replace(binary, weak=binary.weak | binary.kernels)]
-        case act.SourceEdit():
-            edited = replace(binary, weak=binary.weak | {action.symbol})
-            return [stand_ins.with_device_symbols(edited, weak={action.symbol})]
     return [binary]
-
-
-def _weakened(binary: Binary, symbol: str) -> Binary:
-    """Its definition of a symbol, and of the symbol's launch stub, gives way to another."""
-    names = {name for name in binary.strong if name == symbol or is_stub_of(name, symbol)}
-    images = (
-        replace(image, strong=image.strong - names, weak=image.weak | (image.strong & names))
-        for image in binary.images
-    )
-    strong, weak = binary.strong - names, binary.weak | names
-    return replace(binary, strong=strong, weak=weak, images=tuple(images))
-
-
-def _without_want(binary: Binary, name: str) -> Binary:
-    """A function that was wanted under one linkage is now found under the other."""
-    found = {s for s in binary.wanted | binary.device_wanted if name in s and base_name(s) == name}
-    images = tuple(replace(image, wanted=image.wanted - found) for image in binary.images)
-    return replace(binary, wanted=binary.wanted - found, images=images) if found else binary

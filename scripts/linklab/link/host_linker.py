@@ -1,14 +1,14 @@
 """What GNU ld, gold and lld take from their inputs.
 
 GNU ld and gold search an archive only where it stands, until it has nothing more to give, and
-a group of archives in the same way. lld remembers what every archive could define.
+a group of archives in the same way. lld remembers what every archive could define, and mold
+is taken to do the same.
 """
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from linklab.model.binary import Binary
-from linklab.model.link import Linker, LinkInput, LinkStep, Outcome, Skip
+from linklab.model.link import LinkInput, LinkStep, Outcome, Skip
 
 
 def link_host(step: LinkStep) -> Outcome:
@@ -18,16 +18,15 @@ def link_host(step: LinkStep) -> Outcome:
         inputs = list(members)
         for each in inputs:
             table.add(each)
-        while group and table.search_again(inputs):
+        while group and sum(map(table.search, inputs)):
             pass
-    outcome = table.outcome
-    taken = set(outcome.taken)
-    outcome.skipped = {b: Skip.NOT_YET_NEEDED for b in step.binaries if b not in taken}
-    return outcome
+    taken = set(table.outcome.taken)
+    table.outcome.skipped = {b: Skip.NOT_YET_NEEDED for b in step.binaries if b not in taken}
+    return table.outcome
 
 
 class _SymbolTable:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: str) -> None:
         self.linker = linker
         self.outcome = Outcome()
         self._defined: set[str] = set()
@@ -39,34 +38,27 @@ class _SymbolTable:
             for binary in given.binaries:
                 self._take(binary)
         elif self._is_searched(given):
-            self._search(given)
+            self.search(given)
         elif given.binaries:
             self._take(given.binaries[0])
 
-    def search_again(self, group: Sequence[LinkInput]) -> bool:
-        """Go through the libraries of a group once more, and tell whether that took anything."""
-        before = len(self.outcome.taken)
-        for given in filter(self._is_searched, group):
-            self._search(given)
-        return len(self.outcome.taken) > before
-
     def _is_searched(self, given: LinkInput) -> bool:
         """Under `--as-needed`, GNU ld treats a shared library like an archive of one member."""
-        if not given.binaries or not given.is_library:
-            return False
-        optional = bool(given.operand.as_needed) and self.linker is Linker.GNU
-        return optional or bool(given.binaries[0].member)
+        optional = given.operand.as_needed and self.linker in ("", "bfd")
+        return bool(given.binaries and given.is_library and (optional or given.binaries[0].member))
 
-    def _search(self, library: LinkInput) -> None:
-        before = -1
-        while before < len(self.outcome.taken):
+    def search(self, library: LinkInput) -> int:
+        """Take from a library until it has no more to give, and return how much that was."""
+        start, before = len(self.outcome.taken), -1
+        while self._is_searched(library) and before < len(self.outcome.taken):
             before = len(self.outcome.taken)
             for member in library.binaries:
                 if not self.outcome.undefined.keys().isdisjoint(member.defined):
                     self._take(member)
-                elif self.linker is Linker.LLD:
+                elif self.linker in ("lld", "mold"):
                     for symbol in member.defined:
                         self._remembered.setdefault(symbol, member)
+        return len(self.outcome.taken) - start
 
     def _take(self, first: Binary) -> None:
         self._define(first)

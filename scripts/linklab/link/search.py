@@ -1,88 +1,67 @@
 """The search for a repair: try what the causes propose, and keep what clears the fault."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from linklab.binaries.build_files import BuildFiles
 from linklab.findings import Finding
 from linklab.link.chain import LinkChain
-from linklab.link.effects import Load, apply
+from linklab.link.effects import apply
 from linklab.model.link import Fault, Flaw
 from linklab.symbols import Role, role
 
-Propose = Callable[[LinkChain, Fault], Iterable[Finding]]
-
+Repair = tuple[Finding, LinkChain]
+"""A finding whose actions clear a fault, and the links as they leave them."""
 _MOST_TRIALS = 150
 _MOST_MISSES = 8
 _MOST_NESTED = 12
 
 
-@dataclass(frozen=True)
-class Repair:
-    """A finding whose actions clear a fault, and the links as they leave them."""
-
-    finding: Finding
-    chain: LinkChain
-    is_whole: bool = True
-    """The actions also clear every fault that they bring to light."""
-
-
+@dataclass
 class RepairSearch:
     """One search, with a budget: a link can have thousands of faults."""
 
-    def __init__(self, propose: Propose, load: Load) -> None:
-        self._propose = propose
-        self._load = load
-        self._trials = 0
+    propose: Callable[[LinkChain, Fault], Iterable[Finding]]
+    files: BuildFiles
+    trials: int = 0
 
-    def mend(
-        self, chain: LinkChain, faults: Sequence[Fault]
-    ) -> Iterator[tuple[Finding, set[Fault]]]:
+    def mend(self, chain: LinkChain, faults: list[Fault]) -> Iterator[tuple[Finding, set[Fault]]]:
         """Mend faults one after another. Yield each finding with the faults that it clears.
 
         One fault can hide the repair of another, so each repair gives the others a new try.
+        A repair that leaves a new fault behind is not certain.
         """
-        left = list(faults)
-        while repair := self._any_repair(chain, left[:_MOST_MISSES]):
-            chain, finding = repair.chain, repair.finding
-            cleared = set(left).difference(chain.faults)
-            left = [fault for fault in left if fault not in cleared]
-            yield finding if repair.is_whole else at_most_likely(finding), cleared
-
-    def _any_repair(self, chain: LinkChain, faults: Sequence[Fault]) -> Repair | None:
-        # An equal fault of the present chain names that chain's own binaries.
-        present = (chain.faults[chain.faults.index(fault)] for fault in faults)
-        return next(filter(None, (self._repair(chain, fault, 0) for fault in present)), None)
+        for fault in faults[:_MOST_MISSES]:
+            # An equal fault of the present chain names that chain's own binaries.
+            if repair := self._repair(chain, chain.faults[chain.faults.index(fault)], 0):
+                finding, after = repair
+                is_whole = set(after.faults) <= set(chain.faults)
+                cleared = set(faults).difference(after.faults)
+                yield finding if is_whole else at_most_likely(finding), cleared
+                yield from self.mend(after, [each for each in faults if each not in cleared])
+                return
 
     def _repair(self, chain: LinkChain, fault: Fault, depth: int) -> Repair | None:
-        """Return the first whole repair, or else the first that at least clears the fault."""
+        """Return the first repair that adds no fault, or else the first that clears this one."""
         partial = None
-        for finding in self._propose(chain, fault) if depth < _MOST_NESTED else ():
-            self._trials += 1
-            if self._trials > _MOST_TRIALS:
+        for finding in self.propose(chain, fault) if depth < _MOST_NESTED else ():
+            self.trials += 1
+            if self.trials > _MOST_TRIALS:
                 break
-            after = apply(chain, finding.actions, self._load)
-            repair = self._follow(Repair(finding, after), chain, depth)
-            if fault not in repair.chain.faults:
-                if repair.is_whole:
-                    return repair
-                partial = partial or repair
+            after, seen = apply(chain, fault, finding.actions, self.files), set(chain.faults)
+            while new := next((each for each in after.faults if each not in seen), None):
+                seen.add(new)
+                # A repair that makes two definitions clash has added the wrong file.
+                is_clash = new.flaw is Flaw.DUPLICATED and role(new.symbol) is not Role.REGISTRATION
+                if not is_clash and (further := self._repair(after, new, depth + 1)):
+                    finding = replace(finding, actions=finding.actions + further[0].actions)
+                    after = further[1]
+            if fault not in after.faults:
+                if set(after.faults) <= set(chain.faults):
+                    return finding, after
+                partial = partial or (finding, after)
         return partial
-
-    def _follow(self, repair: Repair, before: LinkChain, depth: int) -> Repair:
-        """Add the repairs of the faults that a repair brings to light.
-
-        One that makes two definitions clash has added the wrong file, and is left at that.
-        """
-        seen = set(before.faults)
-        while fault := next((each for each in repair.chain.faults if each not in seen), None):
-            seen.add(fault)
-            is_clash = fault.flaw is Flaw.DUPLICATED and role(fault.symbol) is not Role.REGISTRATION
-            if not is_clash and (further := self._repair(repair.chain, fault, depth + 1)):
-                actions = repair.finding.actions + further.finding.actions
-                repair = Repair(replace(repair.finding, actions=actions), further.chain)
-        return replace(repair, is_whole=set(before.faults).issuperset(repair.chain.faults))
 
 
 def at_most_likely(finding: Finding) -> Finding:
-    """Take certainty away from a finding."""
     return replace(finding, confidence="likely") if finding.confidence == "certain" else finding

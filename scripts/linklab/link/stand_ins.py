@@ -14,6 +14,7 @@ _RUNTIME = re.compile(r"(?:^-l|(?:^|[/:])lib)(cudart_static|cudart|cudadevrt)(?:
 _REGISTER = frozenset({"__cudaRegisterFatBinary"})
 _NONE: frozenset[str] = frozenset()
 _HOST_OBJECT = Binary(Path(), "", Kind.HOST_OBJECT, -1, _NONE, _NONE, _NONE, _NONE, (), False)
+_CUDA_OBJECT = replace(_HOST_OBJECT, kind=Kind.WHOLE_PROGRAM, has_device_code=True)
 
 
 def runtime_name(spelling: str) -> str:
@@ -44,27 +45,21 @@ def _device_runtime(users: Sequence[Binary], wanted: Iterable[str]) -> Binary:
     symbols = {symbol for user in users for symbol in user.device_wanted if "cuda" in symbol}
     provided = {s for s in symbols if role(s) in (Role.DEVICE_RUNTIME, Role.RUNTIME)}
     library = replace(_HOST_OBJECT, path=Path("libcudadevrt.a"), member="cuda_device_runtime.o")
-    return with_device_symbols(relocatable(library, module=module), weak=provided)
+    images = (Image(Form.PTX, "", weak=frozenset(provided)),)
+    return replace(relocatable(library, module=module), images=images)
 
 
 def device_link_object(path: Path, covers: Collection[str]) -> Binary:
     """The output of a device link over some modules."""
-    return replace(
-        _HOST_OBJECT,
-        path=path,
-        kind=Kind.DEVICE_LINK,
-        strong=frozenset(REGISTRATION + module for module in covers),
-        wanted=_REGISTER | {WRAPPER + module for module in covers} if covers else _NONE,
-        has_device_code=True,
-    )
+    strong = frozenset(REGISTRATION + module for module in covers)
+    wanted = _REGISTER | {WRAPPER + module for module in covers} if covers else _NONE
+    return replace(_CUDA_OBJECT, path=path, kind=Kind.DEVICE_LINK, strong=strong, wanted=wanted)
 
 
 def object_of(source: Path, symbols: frozenset[str] = _NONE) -> Binary:
     """The whole-program object of a source that is known only to define some symbols."""
     own = frozenset(symbol for symbol in symbols if role(symbol) is not Role.WRAPPER)
-    return replace(
-        _HOST_OBJECT, path=source, kind=Kind.WHOLE_PROGRAM, weak=own, has_device_code=True
-    )
+    return replace(_CUDA_OBJECT, path=source, weak=own)
 
 
 def compiled_by(link: Command, source: Path) -> Binary:
@@ -88,12 +83,3 @@ def relocatable(binary: Binary, architectures: Sequence[str] = (), module: str =
         has_device_code=True,
         images=tuple(images),
     )
-
-
-def with_device_symbols(
-    binary: Binary, weak: Collection[str] = (), wanted: Collection[str] = ()
-) -> Binary:
-    """A relocatable object that defines or wants more device symbols."""
-    images = binary.images or (Image(Form.PTX, ""),)
-    more = (replace(i, weak=i.weak.union(weak), wanted=i.wanted.union(wanted)) for i in images)
-    return replace(binary, images=tuple(more))

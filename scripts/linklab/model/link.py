@@ -9,15 +9,6 @@ from linklab.model.command import Operand
 from linklab.model.log import Stage
 
 
-class Linker(enum.Enum):
-    """The linkers that are modelled, valued as `-fuse-ld` spells them."""
-
-    GNU = "bfd"
-    GOLD = "gold"
-    LLD = "lld"
-    NVLINK = "nvlink"
-
-
 @dataclass(frozen=True)
 class LinkInput:
     """One file on a link. It has no binaries if it was not read."""
@@ -38,9 +29,8 @@ class LinkInput:
 
 @dataclass(frozen=True)
 class LinkStep:
-    """A linker and its inputs, in order."""
+    """A device link or a host link, and its inputs in order."""
 
-    linker: Linker
     inputs: tuple[LinkInput, ...]
     step: Step = Step()
     architectures: tuple[str, ...] = ()
@@ -48,6 +38,7 @@ class LinkStep:
     is_guess: bool = False
     """Nothing showed the architectures, so they are taken to be those of the inputs."""
     shared: bool = False
+    linker: str = ""
 
     @property
     def binaries(self) -> list[Binary]:

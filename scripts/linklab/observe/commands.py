@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from linklab.model.command import Action, Command, Driver, Operand
@@ -64,10 +65,8 @@ def from_words(words: Sequence[str], folder: str, number: int = 0) -> list[Comma
 
 def started_in(command: Command, root: str) -> Command:
     """The same command, with paths that include the folder in which the build was started."""
-    moved = replace(
-        command, folder=_within(root, command.folder), output=_within(root, command.output)
-    )
-    return read_again(moved, command.words)
+    folder, output = _within(root, command.folder), _within(root, command.output)
+    return read_again(replace(command, folder=folder, output=output), command.words)
 
 
 def read_again(command: Command, words: Sequence[str]) -> Command:
@@ -97,11 +96,8 @@ def _build(call: Command) -> Iterator[Command]:
     operands = tuple(_operands(given, call.folder, "-x" in values))
     hidden = "-optf" in values or any(_UNEXPANDED.search(o.value) for o in given if not o.name)
     # `nvcc fatal : …` and `ld : …` are messages.
-    if (
-        ":" in call.words
-        or _NO_OBJECT & values.keys()
-        or not (operands or hidden and "-o" in values)
-    ):
+    is_empty = not operands and not (hidden and "-o" in values)
+    if is_empty or ":" in call.words or _NO_OBJECT & values.keys():
         return
     action = _action(values, operands)
     chosen = [option.value for option in given if option.name in ("-fuse-ld", "--ld-path")]
@@ -109,7 +105,7 @@ def _build(call: Command) -> Iterator[Command]:
     folders = [(_within(call.folder, o.value), o.through) for o in given if o.name == "-L"]
     sources = [(each,) for each in operands if _is_source(each)]
     for inputs in sources if action is Action.COMPILE else [operands]:
-        default = _DEFAULT_OUTPUTS.get(action) or _object_name(inputs[0].spelling)
+        default = _DEFAULT_OUTPUTS.get(action) or PurePosixPath(inputs[0].spelling).stem + ".o"
         output = values.get("-o") or posixpath.join(values.get("-odir", ""), default)
         yield replace(
             call,
@@ -135,10 +131,6 @@ def _action(values: dict[str, str], operands: Sequence[Operand]) -> Action:
         is_object = values.get("-o", ".o").endswith((".o", ".obj"))
         return Action.LINK if len(files) > 1 and not is_object else Action.COMPILE
     return Action.ARCHIVE if "-lib" in values else Action.LINK
-
-
-def _object_name(source: str) -> str:
-    return posixpath.splitext(posixpath.basename(source))[0] + ".o"
 
 
 def _is_source(operand: Operand) -> bool:

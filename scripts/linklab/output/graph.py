@@ -29,13 +29,8 @@ _ROLES = {
 }
 _BOTH_LINKS = "device and host link"
 _BOX = '["{}"]'
-_SHAPES = {
-    "archive": '[["{}"]]',
-    "device link": '{{{{"{}"}}}}',
-    "shared library": '(["{}"])',
-    "host link": '(["{}"])',
-    _BOTH_LINKS: '(["{}"])',
-}
+_SHAPES = {"archive": '[["{}"]]', "device link": '{{{{"{}"}}}}'}
+_SHAPES |= dict.fromkeys(("shared library", "host link", _BOTH_LINKS), '(["{}"])')
 _STYLES = {
     "fault": "fill:#fde2e2,stroke:#c62828,stroke-width:2px,color:#000",
     "failed": "fill:#fff,stroke:#c62828,stroke-width:2px,stroke-dasharray:5 4,color:#000",
@@ -87,19 +82,13 @@ def _nodes(evidence: Evidence) -> dict[Path, _Node]:
             node = _link_node(chain, command, nodes)
             if node.inputs:
                 nodes[output] = replace(node, failed=output not in nodes or nodes[output].failed)
-    for copy in _copies(evidence):
-        if not any(copy in node.inputs for node in nodes.values()):
-            del nodes[copy]
-    if any(_DEVICE_RUNTIME in node.inputs for node in nodes.values()):
-        nodes[_DEVICE_RUNTIME] = _Node("archive")
-    return nodes
-
-
-def _copies(evidence: Evidence) -> Iterator[Path]:
-    """Yield each program that no command makes and that repeats one which a command does."""
-    programs = evidence.files.named.of_kind(Kind.EXECUTABLE)
-    made = {(p.path.name, p.strong): p for p in programs if evidence.files.makers(p.path)}
-    yield from (p.path for p in programs if made.get((p.path.name, p.strong), p) is not p)
+    # A program that no command makes is left out if it repeats one that a command does.
+    programs = pool.of_kind(Kind.EXECUTABLE)
+    made = {(p.path.name, p.strong): p for p in programs if files.makers(p.path)}
+    copies = {p.path for p in programs if made.get((p.path.name, p.strong), p) is not p}
+    unused = {_DEVICE_RUNTIME, *copies}.difference(*(node.inputs for node in nodes.values()))
+    nodes[_DEVICE_RUNTIME] = _Node("archive")
+    return {path: node for path, node in nodes.items() if path not in unused}
 
 
 def _link_node(chain: LinkChain, command: Command, drawn: Container[Path]) -> _Node:
@@ -108,12 +97,8 @@ def _link_node(chain: LinkChain, command: Command, drawn: Container[Path]) -> _N
     step = chain.device if on_device else chain.linked_host
     outcomes = chain.device_outcomes.values() if on_device else [chain.host_outcome]
     inputs = [each for each in step.inputs if each.binaries] if step else []
-    takes_runtime = any(
-        binary.path == _DEVICE_RUNTIME
-        for outcome in outcomes
-        for binary in outcome.taken
-        if not any(fault.stage is Stage.DEVICE_LINK for fault in chain.faults)
-    )
+    takes_runtime = any(b.path == _DEVICE_RUNTIME for each in outcomes for b in each.taken)
+    takes_runtime &= not any(fault.stage is Stage.DEVICE_LINK for fault in chain.faults)
     if on_device and not chain.faults:
         # Some versions of CMake name host code on a device link, to which it adds nothing.
         inputs = [each for each in inputs if each.binaries[0].kind is not Kind.HOST_OBJECT]
@@ -138,18 +123,12 @@ def _inputs_from_contents(evidence: Evidence) -> dict[Path, list[Path]]:
             beside = {copy.path for copy in pool.archived_copies(unit)}
             for module in sorted(unit.covers):
                 holders = [u for u in pool.holders[module] if not (u.is_linked or u.path in beside)]
-                inputs[unit.path] += [u.path for u in holders if u.member] or [
-                    u.path for u in holders
-                ]
+                inputs[unit.path] += [u.path for u in [u for u in holders if u.member] or holders]
     parts = [u for u in pool.units if not u.is_linked and not pool.archived_copies(u)]
     for product in pool.products():
         inputs[product.path] += [unit.path for unit in parts if _is_part(unit, product)]
         loaded = {name.rpartition("/")[2] for name in product.needed}
-        inputs[product.path] += [
-            library.path
-            for library in pool.of_kind(Kind.SHARED_LIBRARY)
-            if library.path.name in loaded
-        ]
+        inputs[product.path] += [u.path for u in pool.products() if u.path.name in loaded]
     for unit in (unit for unit in pool.units if not unit.member):
         if any(map(is_device_runtime, unit.modules if unit.is_linked else unit.covers)):
             inputs[unit.path].append(_DEVICE_RUNTIME)
@@ -166,24 +145,18 @@ def _escape(text: str) -> str:
     return re.sub(r"[^\w .,:/+()-]", lambda found: f"#{ord(found[0])};", printable(text))
 
 
-def _names(evidence: Evidence, paths: Sequence[Path]) -> dict[Path, str]:
-    """Name each file by itself, or with its folder where two would read the same."""
-    counts = Counter(path.name for path in paths)
-    return {
-        path: path.name
-        if counts[path.name] == 1
-        else evidence.name(path).replace("CMakeFiles/", "")
-        for path in paths
-    }
-
-
 def _italics(text: str) -> list[str]:
     rows = textwrap.wrap(text, _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
     return [f"<i>{_escape(row)}</i>" for row in rows]
 
 
 def _lines(evidence: Evidence, nodes: dict[Path, _Node], finding: Finding | None) -> Iterator[str]:
-    names = _names(evidence, list(nodes))
+    # A file is named with its folder only where two would read the same.
+    counts = Counter(path.name for path in nodes)
+    names = {
+        p: evidence.name(p).replace("CMakeFiles/", "") if counts[p.name] > 1 else p.name
+        for p in nodes
+    }
     paths = sorted(nodes, key=names.__getitem__)
     ids = {path: f"n{number}" for number, path in enumerate(paths, 1)}
     yield "flowchart TD"
