@@ -5,8 +5,10 @@ import posixpath
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 
 from linklab.binaries import find, installations
@@ -14,7 +16,6 @@ from linklab.binaries.find import real_path
 from linklab.binaries.index import BinaryIndex
 from linklab.binaries.reader import Reader
 from linklab.binaries.sources import SourceSet
-from linklab.errors import InputError
 from linklab.model.actions import Step
 from linklab.model.binary import Binary
 from linklab.model.command import Action, Command
@@ -40,6 +41,14 @@ def _outermost(folders: Iterable[Path]) -> list[Path]:
     return sorted(folder for folder in unique if unique.isdisjoint(folder.parents))
 
 
+def _by_output(steps: Iterable[Command], place: Callable[[str], Path]) -> dict[Path, list[Command]]:
+    makers = defaultdict(list)
+    for command in steps:
+        makers[place(command.output)].append(command)
+    return makers
+
+
+@dataclass(eq=False)
 class BuildFiles:
     """The files of one build. They are read when first asked for.
 
@@ -47,34 +56,19 @@ class BuildFiles:
     the log names files in it. `given` are the paths passed to `inspect`.
     """
 
-    def __init__(
-        self,
-        log: Log,
-        directory: Path,
-        given: Sequence[Path] = (),
-        record: BuildRecord | None = None,
-        *,
-        search: bool = False,
-    ) -> None:
-        self.log = log
-        self.directory = real_path(directory)
-        self.given = [real_path(path) for path in given]
-        self.record = record or BuildRecord()
-        self.reader = Reader()
-        self._search = search
-        self._mentions = cache(find.mentions)
-        self.listing = cache(self._walk)
-        self.locate = cache(self._locate)
+    log: Log
+    directory: Path
+    given: Sequence[Path] = ()
+    record: BuildRecord = BuildRecord()
+    search: bool = False
 
-    def _walk(self, folder: Path) -> list[Path]:
-        """Every file under a folder. A folder that is too large is an error only if given."""
-        try:
-            return find.walk(folder, self.reader.complain, everywhere=folder in self.given)
-        except InputError as error:
-            if folder in self.given:
-                raise
-            self.reader.complain(str(error))
-            return []
+    def __post_init__(self) -> None:
+        self.directory = real_path(self.directory)
+        self.given = [real_path(path) for path in self.given]
+        self.reader = Reader()
+        self._mentions = cache(find.mentions)
+        self.listing = cache(lambda top: find.walk(top, self.reader.complain, top in self.given))
+        self.locate = cache(self._locate)
 
     @cached_property
     def _bases(self) -> list[Path]:
@@ -88,7 +82,7 @@ class BuildFiles:
     def _locate(self, spelling: str) -> Path | None:
         """Find a file that the log names, also if its build has moved to the user's folder."""
         paths = [base / spelling for base in self._bases]
-        if self._search and not (os.path.isabs(spelling) and os.path.isdir(Path(spelling).parent)):
+        if self.search and not (os.path.isabs(spelling) and os.path.isdir(Path(spelling).parent)):
             parts = Path(spelling).parts
             paths += [self.directory.joinpath(*parts[start:]) for start in range(1, len(parts))]
         return next(map(real_path, filter(os.path.isfile, paths)), None)
@@ -97,15 +91,16 @@ class BuildFiles:
         """Where a file is, or where it would be if it had been built."""
         if found := self.locate(spelling):
             return found
-        paths = [real_path(base / spelling) for base in (*self._bases[:50], self.directory)]
-        return next((path for path in paths if path in self._recorded), paths[-1])
+        paths = (real_path(base / spelling) for base in self._bases[:50] if self._recorded)
+        return next(filter(self._recorded.get, paths), None) or real_path(self.directory / spelling)
 
     @cached_property
     def _recorded(self) -> dict[Path, list[Command]]:
-        makers = defaultdict(list)
-        for command in self.record.commands:
-            makers[real_path(Path(command.output))].append(command)
-        return makers
+        return _by_output(self.record.commands, lambda output: real_path(Path(output)))
+
+    @cached_property
+    def _shown(self) -> dict[Path, list[Command]]:
+        return _by_output(self.log.commands, self.place)
 
     def locate_input(self, command: Command, spelling: str, static: bool = False) -> Path | None:
         """Find one input of a command; `-lx` is sought in the command's own `-L` folders."""
@@ -120,20 +115,12 @@ class BuildFiles:
     @cached_property
     def commands(self) -> list[Command]:
         """The build files' commands for the steps that the log does not show, then the log's."""
-        shown = {self.place(command.output) for command in self.log.commands if self._recorded}
-        recorded = (c for path, each in self._recorded.items() if path not in shown for c in each)
-        return [*recorded, *self.log.commands]
-
-    @cached_property
-    def _makers(self) -> dict[Path, list[Command]]:
-        shown = defaultdict(list)
-        for command in self.log.commands:
-            shown[self.place(command.output)].append(command)
-        return self._recorded | shown
+        unshown = (each for path, each in self._recorded.items() if path not in self._shown)
+        return [*chain.from_iterable(unshown), *self.log.commands]
 
     def makers(self, path: Path) -> list[Command]:
         """The commands that make a file, latest first. Several may fill one archive."""
-        return self._makers.get(path, [])[::-1]
+        return (self._shown.get(path) or self._recorded.get(path, []))[::-1]
 
     def takers(self, path: Path, action: Action) -> list[Command]:
         """The commands of one kind that have a file among their inputs, by its path."""
@@ -181,8 +168,6 @@ class BuildFiles:
     @cached_property
     def _build_folders(self) -> list[Path]:
         """The folders that hold the files in question, or the builds around them."""
-        if self.given:
-            return [path for path in self.given if os.path.isdir(path)]
         objects = [path for path in self._named_paths if path.suffix in (".o", ".obj")]
         built = (path for path in objects or self._named_paths if not installations.site_of(path))
         folders = {path.parent for path in built}
@@ -192,32 +177,31 @@ class BuildFiles:
     @cached_property
     def _project_files(self) -> list[Path]:
         """The files of the build folders, and of the user's folder if the build is there."""
-        inside = any(self.directory in path.parents for path in self._named_paths)
-        own = [self.directory] if not self.given and (self._search or inside) else []
-        builds = () if self.given else self.record.build_folders
-        folders = _outermost([*self._build_folders, *own, *builds])
-        listed = [path for folder in folders for path in self.listing(folder)]
-        return listed if self.given else [*listed, *self._recorded]
+        if self.given:
+            return [
+                file for path in self.given if os.path.isdir(path) for file in self.listing(path)
+            ]
+        folders = [*self._build_folders, *self.record.build_folders]
+        if self.search or any(self.directory in path.parents for path in self._named_paths):
+            folders.append(self.directory)
+        return [*chain.from_iterable(map(self.listing, _outermost(folders))), *self._recorded]
 
     @cached_property
     def _project_binaries(self) -> list[Path]:
-        return find.binaries(self._project_files)
+        files = [path for path in self.given if not os.path.isdir(path)]
+        return files + find.binaries(self._project_files)
 
     @cached_property
     def named(self) -> BinaryIndex:
         """The files given to `inspect`, or else those that the log names."""
-        if not self.given:
-            return BinaryIndex(self.reader.read(self._named_paths))
-        files = [path for path in self.given if not os.path.isdir(path)]
-        listed = [path for folder in self._build_folders for path in self.listing(folder)]
-        return BinaryIndex(self.reader.read(files + find.binaries(listed)))
+        paths = self._project_binaries if self.given else self._named_paths
+        return BinaryIndex(self.reader.read(paths))
 
     def mentioning(self, text: str, library_folders: Iterable[str] = ()) -> list[Binary]:
         """The binaries in whose files some text occurs: in `-L` folders, then in the project."""
         folders = dict.fromkeys(real_path(self.directory / name) for name in library_folders)
         archives = [path for f in folders if _is_own(f) for path in sorted(f.glob("*.a"))]
         paths = [*find.binaries(archives), *self._named_paths, *self._project_binaries]
-        paths += [path for path in self.given if os.path.isfile(path)]
         own = filter(_is_own, dict.fromkeys(paths))
         return self.reader.read(path for path in own if self._mentions(path, text))
 

@@ -50,7 +50,7 @@ def is_archive(path: Path) -> bool:
     return False
 
 
-def walk(top: Path, complain: Callable[[str], None], everywhere: bool = False) -> list[Path]:
+def walk(top: Path, complain: Callable[[str], None], everywhere: bool) -> list[Path]:
     """List the files under a folder; with `everywhere`, in hidden and linked folders too.
 
     Unlike `os.walk` before Python 3.12, this does not recurse, so any depth will do.
@@ -76,8 +76,8 @@ def walk(top: Path, complain: Callable[[str], None], everywhere: bool = False) -
                     seen.add(real)
                     below.append(real)
         folders += reversed(below)
-    if len(files) + len(seen) > MAX_ENTRIES:
-        raise InputError(f"{top} holds over {MAX_ENTRIES:,} files; name a part of it")
+    if folders:
+        complain(f"{top} holds over {MAX_ENTRIES:,} files, so not all were searched; name a part")
     return files
 
 
