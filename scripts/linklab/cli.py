@@ -4,17 +4,19 @@ import argparse
 import io
 import os
 import re
-import shlex
 import shutil
 import signal
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from linklab import __version__, diagnosis, running
 from linklab.engine import registry
 from linklab.errors import InputError
+from linklab.inquiry import Inquiry
+from linklab.observe import make
 from linklab.observe.logs import source
 from linklab.output import graph, report
 from linklab.output.explain import explain
@@ -23,6 +25,7 @@ from linklab.text import printable
 NO_FINDING, FINDINGS, BAD_INPUT = 0, 1, 2
 CANNOT_RUN, NOT_FOUND = 126, 127
 _WIDEST = 100
+_SECONDS_FOR_A_PERSON, _SECONDS_FOR_A_PROGRAM = 60, 1800
 _MESSAGE = re.compile(r"\n|: |(?:\S+ ){3}|(?i:undefined|unresolved|multiple) ")
 
 
@@ -33,10 +36,21 @@ def _architecture(text: str) -> str:
     return f"sm_{found[1]}{found[2]}"
 
 
-def _add_formats(command: argparse.ArgumentParser) -> None:
+def _cause(name: str) -> str:
+    if name not in registry.causes():
+        raise argparse.ArgumentTypeError(f"no cause is called {name!r}")
+    return name
+
+
+def _add_shared_options(command: argparse.ArgumentParser) -> None:
     formats = command.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
-    formats.add_argument("--diff", action="store_true", help="print only the patch, for patch -p1")
+    only = "print only the patch, for patch -p1; only `run` can check one"
+    formats.add_argument("--diff", action="store_true", help=only)
+    leave = "leave this cause out of the findings; may be repeated"
+    command.add_argument(
+        "--ignore", action="append", default=[], type=_cause, metavar="CAUSE", help=leave
+    )
 
 
 def _add_directory(command: argparse.ArgumentParser) -> None:
@@ -48,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="linklab",
         description="Find the cause of a CUDA link error, and its fix.",
-        epilog="Exit status: 0 no finding, 1 findings, 2 bad usage or unreadable input. "
+        epilog="Exit status: 0 no finding, 1 findings, 2 bad usage or an incomplete check. "
         "`run` exits with the status of its command.",
     )
     parser.add_argument("--version", action="version", version=f"linklab {__version__}")
@@ -57,22 +71,21 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser(
         "run",
         help="run a build, then diagnose it",
-        usage="%(prog)s [-h] [--diff] [-C BUILD_DIR] -- COMMAND...",
+        usage="%(prog)s [-h] [--json | --diff] [--ignore CAUSE] [-C BUILD_DIR] -- COMMAND...",
     )
-    only = "print only the patch, and the build's output on standard error"
-    command.add_argument("--diff", action="store_true", help=only)
+    _add_shared_options(command)
     _add_directory(command)
     command.add_argument("command", nargs=argparse.REMAINDER, help="such as: make -j8")
     command.set_defaults(run=_run)
 
     command = commands.add_parser("diagnose", help="read a build log, and the files that it names")
-    _add_formats(command)
+    _add_shared_options(command)
     _add_directory(command)
     command.add_argument("log", metavar="LOG", help="a file, or - for standard input")
     command.set_defaults(run=_diagnose)
 
     command = commands.add_parser("inspect", help="read objects, libraries and build folders")
-    _add_formats(command)
+    _add_shared_options(command)
     command.add_argument("--graph", action="store_true", help="draw the links as Mermaid")
     command.add_argument(
         "--gpu", type=_architecture, metavar="sm_NN", help="check that this GPU can run the files"
@@ -94,79 +107,102 @@ def _complain(problem: str) -> None:
     print(f"linklab: {printable(problem)}", file=sys.stderr)
 
 
-def _complain_of(result: diagnosis.Diagnosis) -> None:
-    for problem in result.problems:
-        _complain(problem)
-
-
 def _print_patch(result: diagnosis.Diagnosis) -> None:
     """Print its very bytes, and on standard error whatever else the fixes need."""
-    sys.stdout.buffer.write(result.patch.text.encode(errors="surrogateescape"))
-    if not result.patch.text:
-        _complain("there is no patch; without --diff, it says what it found")
-    elif result.patch.folder != ".":
-        _complain(f"the files lie outside this folder, so apply this with: {result.patch.command}")
+    patch = result.patch
+    sys.stdout.buffer.write(patch.text.encode(errors="surrogateescape"))
+    if not result.project.environment:
+        _complain(f"only `run` can check a patch, so use: {report.run_command(result, '--diff')}")
+    elif not patch.text:
+        _complain(f"there is no patch: {patch.doubt or 'without --diff, it says what it found'}")
+    elif patch.folder != ".":
+        _complain(f"the files lie outside this folder, so apply this with: {patch.command}")
     for command in (c for finding in result.findings for c in finding.commands if "\n" not in c):
         _complain(f"before the next build, run: {command}")
+    for cause in result.ignored:
+        _complain(f"left out by --ignore: {cause}")
 
 
-def _with_diff(options: argparse.Namespace, name: str, *operands: str) -> str:
-    folder = ["-C", str(options.directory)] if options.directory else []
-    return shlex.join(["linklab", name, "--diff", *folder, *operands])
+def _saved(patch: str) -> str:
+    """Keep a patch in a new temporary file, so that applying it needs no second build."""
+    with tempfile.NamedTemporaryFile(prefix="linklab-", suffix=".patch", delete=False) as file:
+        file.write(patch.encode(errors="surrogateescape"))
+    return file.name
+
+
+def _report(result: diagnosis.Diagnosis, options: argparse.Namespace, status: int = 0) -> int:
+    """Print the verdict in the form that was asked for, and return the exit status for it."""
+    if options.json:
+        print(report.render_json(result, with_files=False))
+    elif options.diff:
+        _print_patch(result)
+    else:
+        saved = _saved(result.patch.text) if result.patch.text else ""
+        print(report.render_verdict(result, _width(), saved, status))
+    return _ending(result)
+
+
+def _ending(result: diagnosis.Diagnosis) -> int:
+    for problem in result.problems:
+        _complain(problem)
+    if result.findings:
+        return FINDINGS
+    return BAD_INPUT if result.incomplete else NO_FINDING
+
+
+@contextmanager
+def _bearing_failure() -> Iterator[list[str]]:
+    """Whatever goes wrong in linklab, the build finishes and `run` ends as it did."""
+    problems: list[str] = []
+    try:
+        yield problems
+    except (Exception, KeyboardInterrupt) as error:
+        problems.append(f"the check is incomplete: {str(error) or type(error).__name__}")
+        with suppress(OSError):
+            _complain(problems[-1])
+        if isinstance(error, KeyboardInterrupt):
+            raise
 
 
 def _run(options: argparse.Namespace) -> int:
     command = options.command[options.command[:1] == ["--"] :]
     if not command:
         raise InputError("run needs a command, as in: linklab run -- make")
-    shown = sys.stderr if options.diff else sys.stdout
-    try:
-        build = running.Build(command, os.environ, shown.buffer)
-    except OSError as error:
-        missing = isinstance(error, FileNotFoundError)
-        _complain(f"{command[0]}: {'command not found' if missing else error.strerror}")
-        return NOT_FOUND if missing else CANNOT_RUN
-    output = None
-    with _bearing_failure():
-        output = source.excerpt(io.BufferedReader(build), "the build's output", registry.topics())
-    status = build.finish()
-    if output and not build.interrupted:
+    is_for_a_program = options.json or options.diff
+    with ExitStack() as cleanup:
+        environment, notes = dict(os.environ), None
         with _bearing_failure():
-            result = diagnosis.diagnose_run(
-                output.text, options.directory, command, build.started, status
+            folder = tempfile.TemporaryDirectory(prefix="linklab-", ignore_cleanup_errors=True)
+            notes = Path(cleanup.enter_context(folder))
+            environment = make.noting(notes, environment)
+        try:
+            shown = sys.stderr if is_for_a_program else sys.stdout
+            build = running.Build(command, environment, shown.buffer)
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError)
+            _complain(f"{command[0]}: {'command not found' if missing else error.strerror}")
+            return NOT_FOUND if missing else CANNOT_RUN
+        with _bearing_failure() as unread:
+            output = source.excerpt(
+                io.BufferedReader(build), "the build's output", registry.topics()
             )
-            _report_run(result, options, command, status)
-            sys.stdout.flush()
-    # Python would try once more to write what is left, and change the status if it could not.
-    with suppress(OSError):
+        status, result = build.finish(), None
+        with _bearing_failure() as problems, running.interruptible():
+            if not unread and not build.interrupted:
+                seconds = _SECONDS_FOR_A_PROGRAM if is_for_a_program else _SECONDS_FOR_A_PERSON
+                makes = make.noted(notes) if notes else []
+                asked = options.directory, options.ignore, seconds, options.diff
+                result = Inquiry(command, build.started, status, makes, *asked).diagnose(output)
+    build.end_as_it_did()
+    with _bearing_failure():
+        if result:
+            print(end="" if is_for_a_program else "\n")
+            _report(result, options, status)
+        elif options.json:
+            print(report.render_empty_json(unread + problems))
+        # Python would try once more to write what is left, and change the status if it could not.
         sys.stdout.close()
     return status
-
-
-@contextmanager
-def _bearing_failure() -> Iterator[None]:
-    """Whatever goes wrong in linklab, the build finishes and `run` ends as it did."""
-    try:
-        yield
-    except Exception as error:
-        with suppress(OSError):
-            _complain(f"the check is incomplete: {type(error).__name__}: {error}")
-
-
-def _report_run(
-    result: diagnosis.Diagnosis | None, options: argparse.Namespace, command: list[str], status: int
-) -> None:
-    if result and options.diff:
-        _print_patch(result)
-    elif result:
-        again = _with_diff(options, "run", "--", *command)
-        # A build that succeeded would have nothing to do, and so nothing to show, a second time.
-        if not status and not result.scene.log.errors:
-            folder = next(iter(result.scene.files.record.build_folders), result.folder)
-            again = shlex.join(["linklab", "inspect", "--diff", os.path.relpath(folder)])
-        print("", report.render_verdict(result, _width(), again, status), sep="\n")
-    if result:
-        _complain_of(result)
 
 
 def _diagnose(options: argparse.Namespace) -> int:
@@ -182,22 +218,15 @@ def _diagnose(options: argparse.Namespace) -> int:
         with open(0 if options.log == "-" else options.log, "rb") as stream:
             source.refuse_if_too_large(os.fstat(stream.fileno()).st_size, name)
             directory = options.directory or Path()
-            result = diagnosis.diagnose(stream, name, directory, search=bool(options.directory))
+            search = bool(options.directory)
+            result = diagnosis.diagnose(stream, name, directory, search, ignore=options.ignore)
     except OSError as error:
         raise InputError(f"{error.filename or name}: {error.strerror}") from error
-    if options.json:
-        print(report.render_json(result, with_files=False))
-    elif options.diff:
-        _print_patch(result)
-    else:
-        again = "" if options.log == "-" else _with_diff(options, "diagnose", options.log)
-        print(report.render_verdict(result, _width(), again))
-    _complain_of(result)
-    return FINDINGS if result.findings else NO_FINDING
+    return _report(result, options)
 
 
 def _inspect(options: argparse.Namespace) -> int:
-    result = diagnosis.inspect(options.paths, options.gpu or "")
+    result = diagnosis.inspect(options.paths, options.gpu or "", ignore=options.ignore)
     if not result.units and not result.problems:
         raise InputError(f"no object, library or executable in {options.paths[0]}")
     drawing = graph.draw(result.scene, result.findings) if options.graph else ""
@@ -208,14 +237,9 @@ def _inspect(options: argparse.Namespace) -> int:
     elif options.graph:
         print(drawing, end="")
     elif result.units:
-        gpu = ["--gpu", options.gpu] if options.gpu else []
-        again = shlex.join(["linklab", "inspect", "--diff", *gpu, *map(str, options.paths)])
         print(report.render_files(result, _width()), end="\n\n")
-        print(report.render_verdict(result, _width(), again))
-    _complain_of(result)
-    if result.findings:
-        return FINDINGS
-    return BAD_INPUT if result.scene.files.reader.has_failed else NO_FINDING
+        print(report.render_verdict(result, _width()))
+    return _ending(result)
 
 
 def _explain(options: argparse.Namespace) -> int:
@@ -241,6 +265,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         _complain(str(error))
         return BAD_INPUT
+    except KeyboardInterrupt:
+        signal.raise_signal(signal.SIGINT)
     except OSError as error:
         _complain(f"{error.filename or 'cannot write the output'}: {error.strerror}")
         # Python would try to write it once more as it exits.

@@ -1,26 +1,27 @@
-"""The diagnoser's interface for other Python code."""
+"""The diagnoser's interface for other Python code. Nothing here runs a build's own tools."""
 
 import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from linklab.binaries import find
 from linklab.binaries.build_files import BuildFiles
 from linklab.engine import judge, registry
 from linklab.engine.evidence import Evidence
 from linklab.engine.unexplained import unexplained
 from linklab.errors import InputError
 from linklab.findings import Finding
-from linklab.fixes import fresh
-from linklab.fixes.fix_advice import Patch, advise
-from linklab.fixes.project import Project, discover, folders_named_by
+from linklab.fixes.advice import Patch, advise, anchored
+from linklab.fixes.trial import Cure, Placing
 from linklab.model.binary import Binary
 from linklab.model.log import Log
 from linklab.observe.logs import source
 from linklab.observe.logs.parse import read_log
+from linklab.observe.project import Project, discover
 from linklab.output import graph
+
+OVERFLOWED = "repeats some kinds of message so often that only the first were read"
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,12 @@ class Diagnosis:
 
     findings: list[Finding]
     scene: Evidence
+    project: Project
     unexplained: list[str] = field(default_factory=list)
     """The error lines of the log that no finding accounts for."""
     patch: Patch = Patch()
-    folder: Path = Path()
-    """The build's folder."""
+    ignored: list[str] = field(default_factory=list)
+    """The causes that were found, and left out on request."""
 
     @property
     def incomplete(self) -> bool:
@@ -57,6 +59,7 @@ def diagnose(
     directory: Path,
     search: bool,
     here: Path = Path(),
+    ignore: Collection[str] = (),
 ) -> Diagnosis:
     """Diagnose a log. With `search`, look in `directory` even if the log names nothing there.
 
@@ -67,44 +70,21 @@ def diagnose(
         raise InputError(f"{name} is empty")
     log = read_log(excerpt.text, registry.topics())
     project = discover(directory, log)
-    scene = _evidence(log, directory, project, search=search)
+    scene = evidence(log, directory, project, search=search)
     if excerpt.overflowed:
-        scene.files.reader.complain(
-            f"{name} repeats some kinds of message so often that only the first were read"
-        )
-    return _conclude(judge.diagnose(scene), scene, project, here)
+        scene.files.reader.complain(f"{name} {OVERFLOWED}")
+    if not (log.messages or log.errors or log.commands or project.record.commands and log.folders):
+        scene.files.reader.complain(f"{name} has no command or message that linklab knows")
+    return conclude(judge.diagnose(scene), scene, project, here, ignore)
 
 
-def diagnose_run(
-    output: str,
-    directory: Path | None,
-    command: Sequence[str],
-    start: float,
-    status: int,
-) -> Diagnosis | None:
-    """Diagnose a build that has just run. It is None if that succeeded and made nothing to judge.
-
-    After a success, the files that were written since `start` are searched for silent faults.
-    """
-    folder = directory or Path()
-    log = read_log(output, registry.topics())
-    roots = [folder, *map(Path, folders_named_by(command))]
-    built = [] if status else find.binaries(fresh.written_since(roots, start))
-    if not (status or built or log.messages):
-        return None
-    project = discover(folder, log, command=command)
-    built = fresh.with_inputs(built, project.flow, start) if built else []
-    scene = _evidence(log, folder, project, built, search=bool(directory))
-    result = _conclude(judge.diagnose(scene), scene, project, Path())
-    # A build may print an error and go on, as for a check that is allowed to fail.
-    return result if status else replace(result, unexplained=[])
-
-
-def inspect(paths: Sequence[Path], gpu: str = "", here: Path = Path()) -> Diagnosis:
+def inspect(
+    paths: Sequence[Path], gpu: str = "", here: Path = Path(), ignore: Collection[str] = ()
+) -> Diagnosis:
     """Inspect files and build folders, and with `gpu` check that they can run on it."""
     project = discover(Path(), Log(), paths)
-    scene = _evidence(Log(), Path(), project, paths, gpu=gpu)
-    return _conclude(judge.inspect(scene), scene, project, here)
+    scene = evidence(Log(), Path(), project, paths, gpu=gpu)
+    return conclude(judge.inspect(scene), scene, project, here, ignore)
 
 
 def diagnose_text(log: str, directory: Path) -> list[Finding]:
@@ -118,12 +98,12 @@ def diagnose_text(log: str, directory: Path) -> list[Finding]:
 def link_graph(paths: Sequence[Path], log: str = "", directory: Path = Path(".")) -> str:
     """Draw the links among the files as Mermaid. A log adds the links that failed."""
     read = read_log(log, registry.topics())
-    scene = _evidence(read, directory, discover(directory, read, paths), paths)
+    scene = evidence(read, directory, discover(directory, read, paths), paths)
     findings = judge.diagnose(scene) if scene.log.messages else []
     return graph.draw(scene, findings or judge.inspect(scene))
 
 
-def _evidence(
+def evidence(
     log: Log,
     directory: Path,
     project: Project,
@@ -131,10 +111,22 @@ def _evidence(
     search: bool = False,
     gpu: str = "",
 ) -> Evidence:
-    files = BuildFiles(log, directory, given, project.record, search=search)
+    """What the rules get to see of a build."""
+    files = BuildFiles(project.informed(log), directory, given, project.record, search=search)
     return Evidence(files, gpu, project.system)
 
 
-def _conclude(findings: list[Finding], scene: Evidence, project: Project, here: Path) -> Diagnosis:
-    advised, patch = advise(findings, registry.causes(), project, here)
-    return Diagnosis(advised, scene, unexplained(scene.log, findings), patch, project.folder)
+def conclude(
+    found: list[Finding],
+    scene: Evidence,
+    project: Project,
+    here: Path,
+    ignore: Collection[str],
+    try_out: Callable[[list[Finding]], Cure] | None = None,
+) -> Diagnosis:
+    """Give the findings their fixes. Only a fix that was tried out becomes a patch."""
+    findings = [anchored(finding, project) for finding in found if finding.cause not in ignore]
+    cure = try_out(findings) if try_out else Cure([Placing() for _ in findings])
+    advised, patch = advise(findings, registry.causes(), project, here, cure)
+    ignored = [finding.cause for finding in found if finding.cause in ignore]
+    return Diagnosis(advised, scene, project, unexplained(scene.log, found), patch, ignored)

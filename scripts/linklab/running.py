@@ -8,8 +8,8 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 _PIPE_SIZE = 1 << 20
@@ -79,10 +79,24 @@ class Build(io.RawIOBase):
         with suppress(OSError):
             subprocess.Popen(["cat"], stdin=self._output, stdout=self._shown, stderr=self._shown)
         status = self._process.returncode
-        if -status in _STOPS:
-            # A shell leaves its loop or script only if the command itself died of the signal.
-            signal.raise_signal(-status)
+        self.interrupted |= -status in _STOPS
         return status if status >= 0 else _SIGNALLED - status
+
+    def end_as_it_did(self) -> None:
+        """A shell leaves its loop or script only if the command itself died of the signal."""
+        if -self._process.returncode in _STOPS:
+            signal.raise_signal(-self._process.returncode)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Turn a request to stop into `KeyboardInterrupt`, so that temporary files are removed."""
+    handlers = [signal.signal(number, signal.default_int_handler) for number in _STOPS]
+    try:
+        yield
+    finally:
+        for number, handler in zip(_STOPS, handlers, strict=True):
+            signal.signal(number, handler)
 
 
 def _start(

@@ -7,21 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_MAX_BYTES = 64 << 20
+from linklab.text import read_text
+
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
-def read_text(path: Path) -> str:
-    """Return a file's text with its line ends and stray bytes kept, or '' if it has none."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return ""
-    with path.open(encoding="utf-8", errors="surrogateescape", newline="") as stream:
-        return stream.read(_MAX_BYTES)
-
-
-def resolved(folder: Path, name: str | Path) -> Path:
-    """The one spelling of a file by which steps and edits are compared."""
-    return Path(os.path.realpath(folder / name))
+class Unplaceable(Exception):
+    """No small edit is known that would carry out an action."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +35,10 @@ class Span:
     def part(self, start: int, end: int) -> "Span":
         """The span between two offsets into this one."""
         return Span(self.file, self.start + start, self.start + end)
+
+
+Edit = list[tuple[Span, str]]
+"""Spans that do not overlap, each with its new text."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +72,18 @@ class Draft:
     def line_of(self, span: Span) -> int:
         return self.text(span.file).count("\n", 0, span.start) + 1
 
+    def line(self, file: Path, number: int) -> Span:
+        """A line with its end."""
+        lines = _LINE.findall(self.text(file))
+        start = sum(map(len, lines[: number - 1]))
+        return Span(file, start, start + len("".join(lines[number - 1 : number])))
+
+    def matches(self, pattern: str, span: Span) -> list[Span]:
+        """Where a pattern occurs within a span."""
+        return [span.part(*found.span()) for found in re.finditer(pattern, self.at(span))]
+
     def replacing(self, *edits: tuple[Span, str]) -> "Draft":
-        """Replace spans that do not overlap. New lines end as the file's own do."""
+        """Make an edit. New lines end as the file's own do."""
         edited = dict(self.edited)
         for span, new in sorted(dict.fromkeys(edits), key=lambda edit: edit[0].start)[::-1]:
             text = edited.get(span.file, self.text(span.file))

@@ -10,11 +10,11 @@ Phrases = dict[type, str]
 
 PLAIN: Phrases = {
     do.CompileRelocatable: "compile {step} with {dc}",
-    do.CompileAsCuda: "compile {step} with nvcc {arch} -x cu -dc",
-    do.AddSource: "compile {source} with nvcc {arch} {compile}, and link its object into {step}",
+    do.CompileAsCuda: "compile {step} with {nvcc} {arch} -x cu -dc",
+    do.AddSource: "compile {source} with {nvcc} {arch} {compile}, and link its object into {step}",
     do.AddDeviceLink: (
         "add a device link, and give its output and -lcudadevrt to the link of {step}:\n"
-        "  nvcc {arch} {pic} -dlink {inputs} -o dlink.o"
+        "  {nvcc} {arch} {pic} -dlink {inputs} -o dlink.o"
     ),
     do.DropDeviceLink: "leave the device-link object {member} out of {holder}",
     do.AddInput: "add {input} to the {link} that makes {step}",
@@ -23,7 +23,7 @@ PLAIN: Phrases = {
     do.SetArchitectures: "{verb} {step} with {arch}",
     do.AddFlag: "{verb} {step} with {flag}",
     do.DropFlag: "{verb} {step} without {flag}",
-    do.ReplaceFlag: "change {flag} on the command that makes {step}",
+    do.ReplaceFlag: "change {flag} {by} on the command that makes {step}",
     do.MakeStatic: "build {step} as a static library, with no device link of its own",
     do.Rebuild: "build {step} again",
     do.MarkInline: "mark the header's definition of {symbol} inline",

@@ -5,20 +5,21 @@ import posixpath
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from linklab.fixes.draft import Draft
-from linklab.fixes.flow import machine_code, target_words
+from linklab.fixes.draft import Change
+from linklab.fixes.goals import machine_code
 from linklab.fixes.phrases import BY_SYSTEM, PLAIN, Phrases
-from linklab.fixes.project import Project
 from linklab.model import actions as do
 from linklab.model.command import Action
-from linklab.model.log import FileName
+from linklab.model.log import BuildSystem, FileName
+from linklab.observe.project import Project
 from linklab.symbols import demangle
 
 _MOST_NAMES = 4
+_LIBRARY_NAME = r"^lib(.+?)\.(?:a|so[.\d]*)$"
 
 
 @dataclass(frozen=True)
@@ -43,25 +44,37 @@ class Phrasing:
     def target(self, step: do.Step) -> str:
         """The build system's name for what a step belongs to."""
         output = self.project.flow.output_of(step)
-        if output in self.project.owners:
-            return self.project.owners[output]
+        if output and (origin := self.project.flow.makers[output].origin) and origin.target:
+            return re.sub(_LIBRARY_NAME, r"\1", origin.target)
         named = FileName(step.output).cmake_target or re.sub(
             r"\.p/.*", "", str(output or step.output)
         )
-        stem = re.sub(r"^lib(.+?)\.(?:a|so[.\d]*)$", r"\1", posixpath.basename(named))
+        stem = re.sub(_LIBRARY_NAME, r"\1", posixpath.basename(named))
         return stem if stem and not stem.endswith((".o", ".obj")) else "<target>"
 
     def has_own_words(self, actions: Sequence[do.FixAction]) -> bool:
         own = BY_SYSTEM.get(self.project.system, {})
         return all(type(each) in own or isinstance(each, do.SourceEdit) for each in actions)
 
-    def sentences(self, actions: Sequence[do.FixAction], plainly: bool = False) -> list[str]:
-        """One for each action, but one for all that differ only in their file."""
+    def sentences(
+        self,
+        actions: Sequence[do.FixAction],
+        plainly: bool = False,
+        spelling: Mapping[str, str] | None = None,
+    ) -> list[str]:
+        """One for each action, but one for all that differ only in their file.
+
+        `spelling` has the user's own words for some of the phrases' fields.
+        """
         groups: dict[str, list[str]] = defaultdict(list)
         adds_link = any(isinstance(each, do.AddDeviceLink) for each in actions)
         for action in actions:
             step = action.step
             if adds_link and action == do.AddInput(step, "-lcudadevrt"):
+                continue
+            # CMake gives nvlink each library of a target's that nvlink can use.
+            is_for_nvlink = isinstance(action, do.AddInput) and action.device
+            if is_for_nvlink and self.project.system is BuildSystem.CMAKE and len(actions) > 1:
                 continue
             is_ours = (
                 step.output == ""
@@ -72,7 +85,8 @@ class Phrasing:
             phrase = own.get(type(action), PLAIN[type(action)])
             is_link = isinstance(action, do.AddDeviceLink | do.AddInput | do.AddSource)
             name = self._step_name(step, "the program" if is_link else "the file")
-            fields = self._fields(action) | {"step": name if phrase[0] == " " else "\0"}
+            fields = {**self._fields(action), **(spelling or {})}
+            fields["step"] = name if phrase[0] == " " else "\0"
             groups[re.sub(r"(?<=\S) +(?= )", "", phrase.format_map(fields))].append(name)
         return [text.replace("\0", _listed(names)) for text, names in groups.items()]
 
@@ -90,6 +104,9 @@ class Phrasing:
                 )
 
     def _step_name(self, step: do.Step, unnamed: str) -> str:
+        if self.project.system is BuildSystem.CMAKE and self.project.flow.output_of(step):
+            source = f"{self.name(step.source)} of " if step.source else ""
+            return f"{source}the target {self.target(step)}"
         name = self.name(step.source or step.output) or unnamed
         return f"{name}({step.member})" if step.member and not step.source else name
 
@@ -100,15 +117,21 @@ class Phrasing:
         output = flow.output_of(step)
         compiles = step.source or (output and flow.is_made_by(output, Action.COMPILE))
         holder = step.output if step.member else given.get("link", do.Step()).output
+        is_rule = output and self.project.runs
+        in_rule = (
+            replace(self, here=Path(flow.makers[output].folder)) if is_rule and output else self
+        )
         return {
             **{key: self.name(given.get(key, "")) for key in ("source", "input", "after")},
             "target": self.target(step),
             "member": step.member or self.name(step.output),
             "holder": self.name(holder) or "the link",
-            "inputs": " ".join(map(self.argument, given.get("inputs", ()))) or "*.o",
+            "inputs": " ".join(map(in_rule.argument, given.get("inputs", ()))) or "OBJECTS",
+            "nvcc": "nvcc",
+            "by": f"to {given['by']}" if given.get("by") else "",
             "arch": " ".join(target_words(architectures)),
             "quoted_arch": ", ".join(map(repr, target_words(architectures))),
-            "numbers": ";".join(sorted(name[3:] for name in machine_code(architectures))),
+            "numbers": ";".join(sorted(machine_code(architectures), key=lambda n: (len(n), n))),
             "flag": given.get("flag", ""),
             "quoted_flag": ", ".join(map(repr, given.get("flag", "").split())),
             "symbol": demangle(given.get("symbol", "")),
@@ -121,9 +144,9 @@ class Phrasing:
             "repeat": "the repeats of " if given.get("keep_first") else "",
         }
 
-    def edits(self, draft: Draft) -> Iterator[str]:
+    def edits(self, changes: Sequence[Change]) -> Iterator[str]:
         """Say each change. A recipe keeps its tab, so that it can be pasted."""
-        for change in draft.changes():
+        for change in changes:
             last = change.line + len(change.old) - 1
             lines = (
                 f"lines {change.line} to {last}" if last > change.line else f"line {change.line}"
@@ -136,6 +159,15 @@ class Phrasing:
             yield from (
                 line if line[:1] == "\t" else f"  {line.strip()}" for line in change.new if line
             )
+
+
+def target_words(architectures: Sequence[str]) -> list[str]:
+    """nvcc's options for these architectures."""
+    gpus = [name for name in architectures if name[:7] != "compute"] or list(architectures)
+    if len(gpus) == 1:
+        return [f"-arch={gpus[0].replace('lto', 'sm')}"]
+    numbers = (name.partition("_")[2] for name in gpus)
+    return [f"-gencode=arch=compute_{number},code=sm_{number}" for number in numbers]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,14 +1,15 @@
-"""Finds a symbol's definition in C++ text, and makes the few edits to it that are safe."""
+"""Finds a symbol's definition in C++ text, and proposes a few small edits to it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from linklab.fixes.draft import Draft, Span, resolved
-from linklab.fixes.flow import Flow, Unplaceable, real
+from linklab.fixes.draft import Draft, Span, Unplaceable
 from linklab.model import actions as do
 from linklab.model.command import Action, Command
+from linklab.observe.flow import Flow, real
+from linklab.observe.project import resolved
 from linklab.symbols import base_name, demangle
 
 _BUILT = (".o", ".a", ".so")
@@ -18,19 +19,10 @@ _NOT_CODE = re.compile(
 )
 _INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)""", re.MULTILINE)
 _VARIABLE_HEAD = re.compile(r"\s*((?![^;]*\bextern\b)[\w\s]*__(?:device|constant)__[\w\s:<>*]+)")
-_BEFORE_CXX_17 = re.compile(r"-std[= ](?:c|gnu)\+\+(?:98|0.|1[14y])\b")
 _PARAMETERS = (
     r"\s*(?:<[^;{}()]*>\s*)?\(((?:[^(){};]|\([^(){};]*\))*)\)\s*(?:const\b|noexcept\b|\s)*"
 )
 _TEMPLATE_HEAD = re.compile(r"\s*(?:template\s*<(?:[^<>]|<[^<>]*>)*>\s*)*")
-_DEVICE_CALLABLE = re.compile(
-    r"if|for|while|switch|return|sizeof|int|float|double|unsigned|make_\w+[234]|printf|assert"
-    r"|(?:sqrt|cbrt|pow|exp|exp2|log|log2|log10|a?sinh?|a?cosh?|a?tanh?|atan2|f?abs|floor|ceil"
-    r"|round|trunc|fmod|fmin|fmax|fma|hypot|erf)f?"
-)
-_BUILT_IN_TYPE = re.compile(
-    r"void|bool|(?:un)?signed|const|volatile|true|false|u?(?:char|short|int|long|float|double)\d?"
-)
 
 
 @dataclass(frozen=True)
@@ -47,10 +39,10 @@ class Declaration:
 def files_read(draft: Draft, source: Path, command: Command | None) -> list[Path]:
     """A source, and the project's headers that it includes, at any depth."""
     folders = command.include_folders if command else []
-    files = [resolved(source, "")]
+    files = [resolved(source)]
     for file in files:
         for name in _INCLUDE.findall(draft.text(file)):
-            paths = (resolved(folder, name) for folder in [file.parent, *folders])
+            paths = (resolved(folder / name) for folder in [file.parent, *folders])
             found = next(filter(draft.text, paths), None)
             files += [found] if found and found not in files else []
     return files
@@ -62,19 +54,6 @@ def objects_reading(draft: Draft, flow: Flow, files: set[Path]) -> Iterator[Path
         sources = (f for f in flow.inputs(output) if f.suffix not in _BUILT)
         if any(files.intersection(files_read(draft, source, command)) for source in sources):
             yield output
-
-
-def inclusions(draft: Draft, flow: Flow, built: Path | None) -> Iterator[tuple[Path, Span]]:
-    """Each other object whose source includes this object's, and the name in its `#include`."""
-    if not built or not flow.is_made_by(built, Action.COMPILE):
-        return
-    source = flow.inputs(built)[0]
-    for output in objects_reading(draft, flow, {source}):
-        outer = flow.inputs(output)[0]
-        for file in files_read(draft, outer, flow.makers[output]) if outer != source else ():
-            for found in _INCLUDE.finditer(draft.text(file)):
-                if Path(found[1]).name == source.name:
-                    yield output, Span(file, *found.span(1))
 
 
 def _code(draft: Draft, file: Path) -> str:
@@ -126,7 +105,7 @@ def _sources(flow: Flow, step: do.Step) -> Iterator[tuple[Path, Command | None]]
     if not output or real(step.source) in flow.inputs(output):
         yield real(step.source), flow.makers[output] if output else step.command
         return
-    for file, _ in flow.contents(output):
+    for file in flow.contents(output):
         maker = file if flow.is_made_by(file, Action.COMPILE) else output
         source = flow.inputs(file)[0] if maker is file else file
         if source.suffix not in _BUILT:
@@ -156,37 +135,20 @@ def locate(draft: Draft, flow: Flow, action: do.SourceEdit) -> Declaration:
     return candidates.pop()
 
 
-def edited(
-    draft: Draft, flow: Flow, action: do.SourceEdit, others: Sequence[do.FixAction]
-) -> Draft:
-    """`others` are the rest of the fix, which may hand a source over to nvcc."""
+def edited(draft: Draft, flow: Flow, action: do.SourceEdit) -> Draft:
+    """Whether the result compiles is for the compiler to say."""
     found = locate(draft, flow, action)
-    file, head = found.start.file, found.head
-    readers = [flow.makers[each] for each in objects_reading(draft, flow, {file})]
     match action:
-        case do.MarkInline() if "__global__" not in head and file.suffix != ".cu":
-            # An inline device variable needs C++17 and relocatable code in every file that has it.
-            if found.body == "" and not all(map(_takes_inline_variables, readers)):
-                raise Unplaceable
+        case do.MarkInline() if "__global__" not in found.head and found.start.file.suffix != ".cu":
             return _prefixed(draft, found, "inline", "inline")
-        case do.MarkDevice() if _could_run_on_device(draft, found):
-            handed = [flow.output_of(a.step) for a in others if isinstance(a, do.CompileAsCuda)]
-            if not all(each.as_cuda or real(each.output) in handed for each in readers):
-                raise Unplaceable
-            words = "__device__" if "__host__" in head else "__host__ __device__"
+        case do.MarkDevice():
+            words = "__device__" if "__host__" in found.head else "__host__ __device__"
             return _prefixed(draft, found, "__device__", words)
-        case do.AddCLinkage() if not any(each.inputs[0].endswith(".c") for each in readers):
-            if found.template or re.search(r"\bstatic\b|\bextern\b(?! *\"C\")", head):
-                raise Unplaceable
+        case do.AddCLinkage():
             return _prefixed(draft, found, '"C"', 'extern "C"')
         case do.Instantiate() if found.template:
             return _instantiated(draft, found, demangle(action.symbol))
     raise Unplaceable
-
-
-def _takes_inline_variables(command: Command) -> bool:
-    is_whole = command.as_cuda and not command.relocatable
-    return not is_whole and not _BEFORE_CXX_17.search(" ".join(command.words))
 
 
 def _prefixed(draft: Draft, found: Declaration, unless: str, words: str) -> Draft:
@@ -196,31 +158,10 @@ def _prefixed(draft: Draft, found: Declaration, unless: str, words: str) -> Draf
     return draft if is_there else draft.replacing((found.start.part(start, start), f"{words} "))
 
 
-def _could_run_on_device(draft: Draft, found: Declaration) -> bool:
-    """Whether its body is plain arithmetic: no other calls, and no variables of the host."""
-    body = found.body or ""
-    calls = re.findall(r"(\w+)\s*\(", body)
-    variables = re.findall(
-        r"^(?!.*\b(?:constexpr|__device__|__constant__)\b)\w[\w:<> *]*?(\w+)\s*[=;\[]",
-        draft.text(found.start.file),
-        re.MULTILINE,
-    )
-    return (
-        all(map(_DEVICE_CALLABLE.fullmatch, calls))
-        and not re.search(r"\b(?:throw|try|static|new)\b|std::(?!\w+\s*\()", body)
-        and not set(variables) & set(re.findall(r"\w+", body))
-        and "std::" not in found.head + found.parameters
-    )
-
-
 def _instantiated(draft: Draft, found: Declaration, signature: str) -> Draft:
     """Add the instantiation at the end of the file that has the template's body."""
     file = found.start.file
     text = draft.text(file)
-    known = "".join(map(draft.text, files_read(draft, file, None)))
-    names = re.findall(r"\b[A-Za-z_]\w*", signature)
-    if not all(_BUILT_IN_TYPE.fullmatch(name) or name in known for name in names):
-        raise Unplaceable
     if of_class := re.match(r"([\w:]+<.*>)::[~\w]+\(", signature):
         line = f"template class {of_class[1]};"
     elif re.search(r"\S [\w:]+<.*>\(", signature):

@@ -1,20 +1,24 @@
 """Findings and files as plain text and as JSON."""
 
 import json
+import os
+import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from linklab.diagnosis import Diagnosis
 from linklab.findings import Clue, Finding
 from linklab.model.binary import Binary, Kind
+from linklab.model.log import BuildSystem
 from linklab.symbols import demangle, demangle_all, is_device_runtime, module_source
 from linklab.text import printable
 
 _MOST_FILES = 40
 _MOST_NAMES = 4
 _HOST_ONLY = (Kind.HOST_OBJECT, Kind.SHARED_LIBRARY, Kind.EXECUTABLE)
+_ASKABLE = (BuildSystem.PLAIN, BuildSystem.CMAKE)
 _LOG_ALONE = (
-    "That rests on the log alone, which has no error in words that linklab knows. "
+    "The log has no error in words that linklab knows, but none of its files was there to read. "
     "To check what was built, run `linklab inspect` on the build's folder."
 )
 
@@ -91,41 +95,51 @@ def render_findings(findings: Sequence[Finding], width: int) -> str:
     return "\n\n".join(blocks)
 
 
-def render_verdict(diagnosis: Diagnosis, width: int, how_to_patch: str, status: int = 0) -> str:
-    """Return the findings, and what they leave open.
+def run_command(diagnosis: Diagnosis, *options: str) -> str:
+    """How to run the build that was only read, as far as its command can be guessed."""
+    project, build = diagnosis.project, ["make"]
+    if project.source:
+        tool = ["cmake", "--build"] if project.system is BuildSystem.CMAKE else ["ninja", "-C"]
+        build = [*tool, os.path.relpath(project.folder)]
+    return shlex.join(["linklab", "run", *options, "--", *build])
 
-    `how_to_patch` is a command that prints the patch, if there is one. `status` is the build's.
-    """
+
+def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", status: int = 0) -> str:
+    """Return the findings, and what they leave open. `status` is the build's."""
     findings, unexplained = diagnosis.findings, diagnosis.unexplained
 
     def say(text: str, *code: str) -> str:
         return "\n".join([*_wrap(text, width, ""), *(f"  {printable(line)}" for line in code)])
 
     blocks = [render_findings(findings, width)] if findings else []
-    if diagnosis.patch.text:
-        patch = diagnosis.patch.command
-        if how_to_patch:
-            first = ', run this before the "then:" commands' * any(
-                "\n" not in command for finding in findings for command in finding.commands
-            )
-            blocks.append(say(f"To make these edits{first}:", f"{how_to_patch} | {patch}"))
-        else:
-            blocks.append(say(f"To make these edits, add --diff and pipe the output to: {patch}"))
+    patch, project = diagnosis.patch, diagnosis.project
+    if patch_file:
+        lead = "A copy of the project builds with these edits. To make them"
+        if any("\n" not in command for finding in findings for command in finding.commands):
+            lead += ', run this and then the "then:" commands'
+        blocks.append(say(f"{lead}:", f"{patch.command} <{shlex.quote(patch_file)}"))
+    elif patch.doubt:
+        blocks.append(say(f"There is no patch, because none could be checked: {patch.doubt}."))
+    elif findings and not project.environment and project.system in _ASKABLE:
+        lead = (
+            "To learn the line to change, and for a patch, put `linklab run --` before your build"
+        )
+        blocks.append(say(f"{lead} command, as in:", run_command(diagnosis)))
+    if diagnosis.ignored:
+        blocks.append(say(f"Left out by --ignore: {', '.join(diagnosis.ignored)}."))
     if unexplained:
         what = "an error" if len(unexplained) == 1 else f"{len(unexplained)} errors"
         first = ":" if len(unexplained) == 1 else ". The first is:"
         lead = "The build also has" if findings else "The build failed, with"
         blocks.append(say(f"{lead} {what} that linklab cannot explain{first}", unexplained[0]))
-    elif status and not findings:
+    elif status and not findings and not diagnosis.ignored:
         blocks.append(say(f"The build failed with status {status}, and linklab cannot tell why."))
     if diagnosis.incomplete:
         more = len(diagnosis.problems) - 1
         rest = f" Standard error lists {more} more." if more else ""
         blocks.append(say(f"The check is incomplete: {diagnosis.problems[0].rstrip('.')}.{rest}"))
     if not blocks:
-        blocks.append("No CUDA link problem found.")
-        if not diagnosis.units:
-            blocks.append(say(_LOG_ALONE))
+        blocks.append("No CUDA link problem found." if diagnosis.units else say(_LOG_ALONE))
     return "\n\n".join(blocks)
 
 
@@ -169,6 +183,12 @@ def render_files(diagnosis: Diagnosis, width: int) -> str:
     return "\n".join(lines)
 
 
+def render_empty_json(problems: list[str]) -> str:
+    """Return the JSON for a build of which nothing was judged."""
+    document = {"version": 1, "findings": [], "problems": problems}
+    return json.dumps(document | {"unexplained": [], "ignored": []}, indent=2)
+
+
 def render_json(diagnosis: Diagnosis, with_files: bool, graph: str = "") -> str:
     """Return the whole diagnosis as JSON."""
     document: dict[str, object] = {
@@ -189,6 +209,7 @@ def render_json(diagnosis: Diagnosis, with_files: bool, graph: str = "") -> str:
         ],
         "problems": [printable(problem) for problem in diagnosis.problems],
         "unexplained": [printable(line) for line in diagnosis.unexplained],
+        "ignored": diagnosis.ignored,
     }
     if with_files:
         document["files"] = [

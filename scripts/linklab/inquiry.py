@@ -1,0 +1,122 @@
+"""Diagnoses a build that `run` has just watched, and so may ask that build's own tools."""
+
+import os
+import tempfile
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from linklab.binaries import find
+from linklab.diagnosis import OVERFLOWED, Diagnosis, conclude, evidence
+from linklab.engine import judge, registry
+from linklab.engine.evidence import Evidence
+from linklab.errors import InputError
+from linklab.findings import Finding
+from linklab.fixes.trial import Cure, Placing, Trial, matters
+from linklab.model.log import BuildSystem, Log
+from linklab.observe import fresh
+from linklab.observe.flow import real
+from linklab.observe.logs.parse import read_log
+from linklab.observe.logs.source import Excerpt
+from linklab.observe.make import MakeRun
+from linklab.observe.project import Project, as_make_tells, discover, folders_named_by, resolved
+from linklab.observe.scratch import Scratch
+
+
+@dataclass
+class Inquiry:
+    """One finished build, and what the user asks about it."""
+
+    command: Sequence[str]
+    started: float
+    status: int
+    makes: Sequence[MakeRun]
+    directory: Path | None
+    ignore: Collection[str]
+    seconds: float
+    """How long the questions and the trial of a fix may take."""
+    judges_all: bool = False
+    """After a success, judge all that the build makes, and not only what it has just made."""
+    _scratch: Scratch | None = None
+    _cleanup: ExitStack = field(default_factory=ExitStack)
+
+    def diagnose(self, output: Excerpt) -> Diagnosis | None:
+        """None if the build succeeded and made nothing to judge."""
+        log, folder = read_log(output.text, registry.topics()), self.directory or Path()
+        roots = [
+            folder,
+            *map(Path, folders_named_by(self.command)),
+            *(m.folder for m in self.makes),
+        ]
+        written = fresh.Written() if self.status else fresh.written_since(roots, self.started)
+        built = find.binaries(written.fresh)
+        is_due = self.status or self.judges_all or log.messages or not written.is_whole
+        if not (is_due or built or log.commands):
+            return None
+        project = discover(folder, log, command=self.command)
+        if self.makes and built and not is_due:
+            # Asking make takes a copy of the project, which a healthy build need not wait for.
+            scene = self._scene(log, project, [*built, *find.binaries(written.objects)])
+            if not judge.diagnose(scene) and not scene.files.reader.problems:
+                return Diagnosis([], scene, project)
+        with self._cleanup:
+            problems = [f"the build's output {OVERFLOWED}"] if output.overflowed else []
+            try:
+                project = self._asking_make(project)
+            except (InputError, OSError) as error:
+                problems.append(f"make could not be asked for its commands: {error}")
+            if not written.is_whole and not project.record.commands:
+                problems.append("there are too many folders here to search; name one with -C")
+            scene = self._scene(log, project, built)
+            if not (self.status or scene.files.given or log.messages or problems):
+                return None
+            for problem in problems:
+                scene.files.reader.complain(problem)
+            try_out = partial(self._try_out, project)
+            result = conclude(judge.diagnose(scene), scene, project, Path(), self.ignore, try_out)
+        # A build may print an error and go on, as for a check that is allowed to fail.
+        return result if self.status else replace(result, unexplained=[])
+
+    def _scene(self, log: Log, project: Project, built: list[Path]) -> Evidence:
+        """After a success, the files to judge are the new ones and all that went into them."""
+        flow, files = project.flow, [real(str(path)) for path in built]
+        if not self.status:
+            since = 0 if self.judges_all else self.started
+            files += [output for output in flow.makers if fresh.is_newer(output, since)]
+            inputs = (file for file in flow.upstream(files) if file in flow.makers)
+            files = list(filter(os.path.isfile, dict.fromkeys([*files, *inputs])))
+        return evidence(log, self.directory or Path(), project, files, search=bool(self.directory))
+
+    def _copy(self, roots: Iterable[Path]) -> Scratch:
+        prefix = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="linklab-"))
+        return Scratch(resolved(prefix), roots, self.seconds)
+
+    def _asking_make(self, project: Project) -> Project:
+        """A Makefile that only starts CMake has no commands of its own to tell."""
+        if not self.makes or (project.system is BuildSystem.CMAKE and project.failed_target):
+            return project
+        scratch = self._copy(run.folder for run in self.makes)
+        told = as_make_tells(project, self.makes, scratch)
+        if not told.record.commands:
+            return project
+        self._scratch = scratch
+        return told
+
+    def _try_out(self, project: Project, findings: list[Finding]) -> Cure:
+        untried = Cure([Placing() for _ in findings])
+        if not any(map(matters, findings)):
+            return untried
+        scratch = self._scratch
+        if not scratch and project.system is BuildSystem.CMAKE and project.source:
+            try:
+                scratch = self._copy([project.source, project.folder])
+            except (InputError, OSError) as error:
+                return replace(untried, doubt=str(error))
+        return Trial(project, scratch, self._judge_copy).cure(findings) if scratch else untried
+
+    def _judge_copy(self, output: str, copy: Project, built: Sequence[Path]) -> list[Finding]:
+        log = read_log(output, registry.topics())
+        scene = evidence(log, copy.folder, copy, built)
+        return [finding for finding in judge.diagnose(scene) if finding.cause not in self.ignore]
