@@ -12,6 +12,7 @@ from labkit.exercises.dry_run import Comparison, DryRun, Launch
 from labkit.exercises.judge import Judge, KnownFix
 from labkit.exercises.observation import Observation
 from labkit.exercises.order import course_order
+from labkit.exercises.own_checks import Demand
 from labkit.exercises.task import parse_task, read_task
 from labkit.failures import LabError
 from labkit.folders import ROOT
@@ -20,11 +21,11 @@ from linklab.catalogue import cases, find_case
 from linklab.findings import Finding
 
 EXPECTED = read_expectation(find_case("8"))
-PTX = PtxTraits("ptx", 0, False, False, False, ("function",))
+PTX = PtxTraits("ptx", "modules", ("function",))
 CODE = KernelCode(("sm_90",), 2, (8, 8), True, "machine", PTX)
 LAUNCH = Launch("_Z7to_grey", "", 1, (1, 1, 1), (256, 1, 1), 0, 2048, ("a+0", "b+0"), CODE)
 CHECK = Comparison("5", "7", "within 0: grey levels")
-DRY = DryRun((LAUNCH,), (CHECK,), "GPU: stand-in\n", uploaded=1792, downloaded=1024)
+DRY = DryRun((LAUNCH,), (CHECK,), "GPU: stand-in\n")
 STEPS = (
     TracedCommand("nvcc -dc colour.cu -o colour.o", ""),
     TracedCommand("nvcc colour.o main.o -o app", ""),
@@ -63,7 +64,7 @@ def built_with(command, output=""):
     return replace(SEEN, steps=(STEPS[0], TracedCommand(command, output)))
 
 
-OTHER_CODE = code(machine_fingerprint="other", ptx=replace(PTX, fingerprint="other"))
+OTHER_CODE = code(machine_fingerprint="other", ptx=replace(PTX, reachable="other"))
 
 
 @pytest.mark.parametrize(
@@ -160,10 +161,7 @@ def test_after_a_rebuild_new_ptx_does_not_excuse_old_machine_code():
 
 
 ARCHIVED = replace(SEEN, archives=(frozenset({LAUNCH.kernel}),))
-REORDERED = built_with("nvcc main.o colour.o -o app")
 OVERWRITES = TracedCommand("cp -f other/app app", "")
-EARLY = dry(launches_before_main=True)
-SHARING = ptx(shares_a_variable=True)
 OPAQUE = replace(code(ptx=None), objects=(frozenset({LAUNCH.kernel}), frozenset({"_Z4luma"})))
 
 
@@ -173,30 +171,15 @@ OPAQUE = replace(code(ptx=None), objects=(frozenset({LAUNCH.kernel}), frozenset(
     [
         ("static_libraries = 1", ARCHIVED, replace(SEEN, archives=(frozenset({"other"}),))),
         ("shared_libraries = 1", launch(library="libgrey.so"), SEEN),
-        ("library_folder = lib", launch(library="lib/libgrey.so"), launch(library="libgrey.so")),
-        ("starts_from_any_folder = yes", replace(SEEN, starts_elsewhere=True), SEEN),
-        ("any_link_order = yes", REORDERED, replace(REORDERED, dry_run=EARLY.dry_run)),
-        ("any_link_order = yes", EARLY, replace(EARLY, steps=REORDERED.steps)),
-        ("parallel_rebuild_after = colour.cu", SEEN, replace(SEEN, rebuild_races=True)),
-        ("compiler = clang", replace(SEEN, steps=(TracedCommand("clang++ -c a.cu", ""),)), SEEN),
         ("unchanged_files = colour.cu", SEEN, replace(SEEN, changed_files=("colour.cu",))),
         ("device_files = 2", SEEN, code(modules=1)),
         ("in_another_file = function", SEEN, ptx(from_other_files=())),
         ("in_another_file = function", OPAQUE, replace(OPAQUE, objects=OPAQUE.objects[:1])),
         ("in_another_file = variable", ptx(from_other_files=("variable",)), SEEN),
         ("in_another_file = variable", dry(reads_a_variable=True), SEEN),
-        ("shared_header = yes", replace(SHARING, shares_a_header=True), SHARING),
-        ("shared_header = yes", SEEN, SHARING),
-        ("threads_per_block = 256", SEEN, launch(block=(64, 1, 1))),
-        ("launch_bounds = 256", ptx(launch_bounds=256), SEEN),
-        ("child_kernel = yes", ptx(launches_kernels=True), SEEN),
-        ("function_pointer = yes", ptx(calls_a_pointer=True), SEEN),
         ("inlined = yes", code(has_calls=False), SEEN),
         ("machine_code = yes", SEEN, code(targets=("compute_80",), machine_fingerprint="")),
         ("runs_on_other_arch = yes", code(targets=("sm_80", "sm_90")), SEEN),
-        ("least_bytes_uploaded = 1792", SEEN, dry(uploaded=1791)),
-        ("most_bytes_downloaded = 1024", SEEN, dry(downloaded=1025)),
-        ("linked_by_gxx = yes", built_with("g++ main.o -o out/app # reused"), SEEN),
         ("same_command_for = app", SEEN, replace(SEEN, steps=(*STEPS, OVERWRITES))),
         ("same_command_for = app", SEEN, built_with("old/nvcc colour.o main.o -o app")),
     ],
@@ -209,7 +192,20 @@ def test_each_constraint_is_held(constraint, kept, broken, gpu):
 
 def test_a_constraint_that_cannot_be_seen_is_not_taken_as_met_or_broken():
     seen = code(ptx=None, machine_fingerprint="other")
-    assert decide(seen, "[constraints]\nchild_kernel = yes", gpu=True).startswith("unverified")
+    task = "[constraints]\nin_another_file = variable"
+    assert decide(seen, task, gpu=True).startswith("unverified")
+
+
+@pytest.mark.parametrize(
+    "met, verdict",
+    [
+        (True, "solved"),
+        (False, "started: It builds, but the task asks that x"),
+        (None, "unverified"),
+    ],
+)
+def test_an_exercises_own_check_counts_as_a_constraint_does(met, verdict):
+    assert decide(replace(OTHER_CODE, own_checks=(Demand("x", met),)), gpu=True).startswith(verdict)
 
 
 @pytest.mark.parametrize(
@@ -217,7 +213,7 @@ def test_a_constraint_that_cannot_be_seen_is_not_taken_as_met_or_broken():
     [
         "[constraint]",
         "[constraints]\nthreads = 4",
-        "[constraints]\nthreads_per_block = many",
+        "[constraints]\ndevice_files = many",
         "[constraints]\ninlined = perhaps",
         "[constraints]\nin_another_file = kernel",
         "inlined = yes",

@@ -10,7 +10,7 @@ from labkit.environment import capture
 from labkit.exercises.machine_code import MachineCode
 from labkit.exercises.ptx_code import PtxProgram, Reach
 from labkit.failures import Unavailable
-from labkit.toolchain.toolkit import digest, version_key
+from labkit.toolchain.toolkit import version_key
 from linklab.model.binary import serves
 
 Code = TypeVar("Code")
@@ -23,11 +23,10 @@ _DEVICE_RUNTIME = re.compile(r"^\.(?:visible|weak) \.func.*__cudaCDP2LaunchDevic
 class PtxTraits:
     """What only PTX shows. Objects for LTO have none that can be read."""
 
-    fingerprint: str
-    launch_bounds: int
-    launches_kernels: bool
-    calls_a_pointer: bool
-    shares_a_variable: bool
+    reachable: str
+    """All that the kernel can reach, with numbers in place of names."""
+    modules: str
+    """The whole PTX of its image, as it was compiled."""
     from_other_files: tuple[str, ...]
     """`function` and `variable`, if it uses one that another file defines."""
 
@@ -61,6 +60,7 @@ class RegisteredImage:
             if not any(map(_DEVICE_RUNTIME.search, module.values()))
         ]
         ptx = [_best(module, "compute", arch) or "" for module in self._modules]
+        self._text = "".join(ptx)
         self._ptx = PtxProgram([f".version{text}" for text in ptx if all(ptx)])
 
     def code_of(self, kernel: str, read: Sequence[str], written: Mapping[str, str]) -> KernelCode:
@@ -83,24 +83,14 @@ class RegisteredImage:
             parameters=machine.parameters(kernel) if machine else parameters,
             has_calls=machine.has_calls if machine else bool(reach and " call" in reach.text),
             machine_fingerprint=machine.fingerprint([kernel, *read], written) if machine else "",
-            ptx=_traits(reach) if reach else None,
+            ptx=PtxTraits(reach.text, self._text, _from_other_files(reach)) if reach else None,
         )
 
 
-def _traits(reach: Reach) -> PtxTraits:
+def _from_other_files(reach: Reach) -> tuple[str, ...]:
     kernel, *used = reach.definitions
-    bounds = re.search(r"\.maxntid (\d+)", reach.text.partition("{")[0])
     foreign = [each for each in used if each.module != kernel.module and each.linkage != ".weak"]
-    return PtxTraits(
-        fingerprint=digest(reach.text),
-        launch_bounds=int(bounds[1]) if bounds else 0,
-        launches_kernels="LaunchDevice" in reach.text,
-        calls_a_pointer=".callprototype" in reach.text,
-        shares_a_variable=reach.shares_a_variable,
-        from_other_files=tuple(
-            sorted({"function" if each.is_function else "variable" for each in foreign})
-        ),
-    )
+    return tuple(sorted({"function" if each.is_function else "variable" for each in foreign}))
 
 
 def _entries(cuobjdump: str, file: Path, *options: str) -> dict[str, str]:

@@ -52,10 +52,9 @@ class DryRun:
     launches: tuple[Launch, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     printed: str = ""
-    uploaded: int = 0
-    downloaded: int = 0
+    events: str = ""
+    """The stand-in's own record."""
     reads_a_variable: bool = False
-    launches_before_main: bool = False
     fault: str = ""
     """What the program did that no GPU would accept."""
     obstacle: str = ""
@@ -95,8 +94,7 @@ class _Recording:
 
     def _read(self, events: str, run: Run) -> DryRun:
         launches: list[Launch] = []
-        stack, moved = 0, {"upload": 0, "download": 0}
-        before_main = False
+        stack = 0
         libraries: dict[int, str] = {}
         read: dict[int, list[str]] = defaultdict(list)
         written: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
@@ -106,12 +104,10 @@ class _Recording:
                     return DryRun(fault=" ".join(words))
                 case ["unknown", *words]:
                     return DryRun(obstacle=" ".join(words))
-                case ["main"]:
-                    before_main = bool(launches)
+                case ["main" | "upload" | "download", *_]:
+                    pass  # These are for an exercise's own checks.
                 case ["image", image, *path]:
                     libraries[int(image)] = self._relative(" ".join(path))
-                case ["upload" | "download" as direction, size]:
-                    moved[direction] += int(size)
                 case ["limit", limit, size] if limit == _STACK_LIMIT:
                     stack = int(size)
                 case ["read", image, variable]:
@@ -135,10 +131,8 @@ class _Recording:
             tuple(launches),
             tuple(Comparison(*found) for found in _COMPARED.findall(run.output)),
             _COMPARED.sub("", run.output),
-            moved["upload"],
-            moved["download"],
+            events,
             any(read.values()),
-            before_main,
         )
 
     def _relative(self, library: str) -> str:

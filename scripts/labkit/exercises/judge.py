@@ -177,7 +177,7 @@ class Judge:
         # After an edit and a rebuild, the PTX can be new while the code that runs is old.
         if self.expected.edit or not one.code.ptx or not other.code.ptx:
             return False
-        return one.code.ptx.fingerprint == other.code.ptx.fingerprint
+        return one.code.ptx.reachable == other.code.ptx.reachable
 
 
 def _hiding(seen: Observation) -> str:

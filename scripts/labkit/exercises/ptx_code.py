@@ -39,8 +39,6 @@ class Reach:
     definitions: list[PtxDefinition]
     text: str
     """The definitions, with a number in place of each name that the programmer chose."""
-    shares_a_variable: bool
-    """Whether one module names a variable that another defines."""
 
 
 class PtxProgram:
@@ -59,7 +57,7 @@ class PtxProgram:
         `written` says what the host has copied into each variable.
         """
         found = [self._resolve(root, None) for root in roots]
-        lines, shares = [], False
+        lines = []
         for definition in found:  # The list grows as names are met.
             if not definition:
                 return None
@@ -69,10 +67,8 @@ class PtxProgram:
                     if (target := self._resolve(word, definition.module)) not in found:
                         found.append(target)
                     words[place] = f"#{found.index(target)}"
-                    if target and not target.is_function:
-                        shares |= target.module != definition.module
             lines.append(" ".join([*words, written.get(definition.name, "")]))
-        return Reach([each for each in found if each], "\n".join(lines), shares)
+        return Reach([each for each in found if each], "\n".join(lines))
 
     def _add(self, module: int, tokens: list[str]) -> None:
         linkage = tokens.pop(0) if tokens[0] in _LINKAGES else ""

@@ -22,24 +22,11 @@ class Constraints:
 
     static_libraries: int = 0
     shared_libraries: int = 0
-    library_folder: str = ""
-    starts_from_any_folder: bool = False
-    any_link_order: bool = False
-    parallel_rebuild_after: str = ""
     device_files: int = 0
     in_another_file: str = field(default="", metadata={"choices": ("function", "variable")})
-    shared_header: bool = False
-    threads_per_block: int = 0
-    launch_bounds: int = 0
-    child_kernel: bool = False
-    function_pointer: bool = False
     inlined: bool = False
     machine_code: bool = False
     runs_on_other_arch: bool = False
-    least_bytes_uploaded: int = 0
-    most_bytes_downloaded: int = 0
-    linked_by_gxx: bool = False
-    compiler: str = ""
     same_command_for: tuple[str, ...] = ()
     unchanged_files: tuple[str, ...] = ()
 
@@ -49,6 +36,8 @@ class Task:
     constraints: Constraints = Constraints()
     other_fixes: dict[str, str] = field(default_factory=dict)
     """By name: a shell script that turns the lesson's fix into another right one."""
+    checks: dict[str, str] = field(default_factory=dict)
+    """By what it demands, in words: a shell script that succeeds if the attempt complies."""
 
 
 def read_task(case: Case) -> Task:
@@ -58,6 +47,7 @@ def read_task(case: Case) -> Task:
 
 def parse_task(text: str, name: str) -> Task:
     ini = configparser.ConfigParser(interpolation=None, comment_prefixes=("# ",))
+    ini.optionxform = str  # type: ignore[assignment, method-assign]  # A check's key is a sentence.
     try:
         ini.read_string(text, name)
         sections = {section: dict(ini[section]) for section in ini.sections()}
@@ -65,11 +55,12 @@ def parse_task(text: str, name: str) -> Task:
         other_fixes = sections.pop("other fixes", {})
         if other_fixes.pop("in_one_file", "") and ini.getboolean("other fixes", "in_one_file"):
             other_fixes["in_one_file"] = _IN_ONE_FILE
+        checks = sections.pop("checks", {})
         if sections:
             raise ValueError(f"[{next(iter(sections))}] is not a known section")
     except (configparser.Error, ValueError) as error:
         raise LabError(f"{name}: {error}") from error
-    return Task(Constraints(**constraints), other_fixes)
+    return Task(Constraints(**constraints), other_fixes, checks)
 
 
 def _typed(ini: configparser.ConfigParser, key: str) -> Any:

@@ -5,7 +5,6 @@ import pickle
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from threading import Thread
 
 from labkit.cases.build import (
     Build,
@@ -21,7 +20,7 @@ from labkit.cases.verdict import run_program
 from labkit.environment import capture, switched_on
 from labkit.exercises.dry_run import dry_run
 from labkit.exercises.judge import STILL_THERE, Judge, Judgement, KnownFix
-from labkit.exercises.observation import load_diagnoser, observe
+from labkit.exercises.observation import observe
 from labkit.exercises.task import read_task
 from labkit.failures import LabError, Mismatch, Unavailable
 from labkit.folders import BUILD, ROOT
@@ -56,14 +55,11 @@ class Workshop:
         if not (attempt / "Makefile").is_file():
             reset = f"`make reset-{self.case.number}` gives a fresh copy"
             raise LabError(f"{attempt.name} has no Makefile; {reset}")
-        loading = Thread(target=load_diagnoser)
-        loading.start()
         # Every build starts from sources alone, so no stale product can sway a verdict.
         folder = self.folder / "attempt"
         clear_copy(folder)
         copy_sources(attempt, folder)
         build = self._build(folder, watch)
-        loading.join()
         return self.judge(build, lambda: self._known_fixes(watch), watch)
 
     def judge(
@@ -88,7 +84,7 @@ class Workshop:
         except Mismatch as error:
             return Judgement("started", f"It builds, but {error}.")
         watch(TracedCommand("", run.output))
-        return judge.decide(observe(self.case, build, run, toolchain, self.task.constraints))
+        return judge.decide(observe(self.case, build, run, toolchain, self.task))
 
     def build_fix(self, name: str) -> Build:
         """The lesson's fix or, given its name, one of the task's other fixes."""
