@@ -13,9 +13,9 @@ import pytest
 import samples
 from browser import Browser
 
-from labkit.environment import switched_on, which
+from labkit.environment import which
 from labkit.failures import CannotFetch
-from labkit.folders import ROOT, TOOLCHAIN
+from labkit.folders import ROOT
 from labkit.markdown import blocks, first_paragraph
 from linklab.catalogue import cases
 from maint.site.book import build_site
@@ -36,6 +36,13 @@ PASTE = """async (text) => {
   for (; list.ariaBusy === "true"; window.turnsWhileBusy++) await new Promise(setTimeout);
   const name = (link) => link.hash.slice(1) || link.href.match(/\\d+-([^/]+).index.html$/)[1];
   return [...list.querySelectorAll("a")].map(name);
+}"""
+# Gives the number of diagrams, once no Mermaid block is left to draw.
+DRAWN = """async () => {
+  for (let tries = 0; tries < 600 && document.querySelector(".language-mermaid"); tries++) {
+    await new Promise((resume) => setTimeout(resume, 100));
+  }
+  return document.querySelectorAll(".diagram svg").length;
 }"""
 SEARCH = """async (words) => {
   document.getElementById("mdbook-search-toggle").click();
@@ -69,8 +76,6 @@ class ParsedPage(HTMLParser):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    if not (which("dot") or (TOOLCHAIN / "graphviz").is_dir() or switched_on("REQUIRE_TOOLS")):
-        pytest.skip("the site needs Graphviz; install it, or let make site fetch it")
     folder = tmp_path_factory.mktemp("served") / "a subpath"
     try:
         with redirect_stderr(io.StringIO()) as said:
@@ -120,14 +125,12 @@ def requested(browser):
     return {url for url in urls if not url.startswith("data:")}
 
 
-def test_every_lesson_has_its_title_exercise_and_diagrams(site, pages):
+def test_every_lesson_has_its_title_and_exercise(site, pages):
     for case in cases():
         folder = site / "cases" / case.directory.name
         lesson = pages[folder / "index.html"]
         assert lesson.title == f"{first_paragraph(case.title)} - CUDA Link Lab"
         assert folder / "exercise.html" in pages
-        drawn = [name for name in lesson.loads if name.startswith("readme-")]
-        assert len(drawn) == len(blocks(case.lesson, "mermaid"))
 
 
 def test_every_recipe_and_document_has_a_page(site, pages):
@@ -157,10 +160,19 @@ def test_the_way_from_a_paste_to_a_lesson_and_a_search(browser, address):
     assert all(url.startswith(address) for url in requested(browser))
 
     browser.open(link)
-    assert browser.run("() => [...document.images].map((image) => image.naturalWidth > 0)")[0]
+    assert browser.run(DRAWN) > 0
     assert any("24-host-lto-fatbin" in link for link in browser.run(SEARCH, "fatbinData"))
     assert all(url.startswith(address) for url in requested(browser))
     assert not browser.seen("Runtime.exceptionThrown") + browser.seen("Log.entryAdded")
+
+
+def test_every_diagram_is_drawn(site, browser):
+    sources = {f"cases/{case.directory.name}/index": case.lesson for case in cases()}
+    sources["docs/primer"] = (ROOT / "docs" / "primer.md").read_text(encoding="utf-8")
+    for page, text in sources.items():
+        if diagrams := blocks(text, "mermaid"):
+            browser.open(f"{site.as_uri()}/{page}.html")
+            assert browser.run(DRAWN) == len(diagrams), page
 
 
 def test_search_finds_a_symbol_with_or_without_its_underscores(site, browser):
@@ -231,6 +243,7 @@ def test_typing_in_the_box_sets_off_no_shortcut(browser, paste):
 )
 def test_a_page_fits_a_phone(site, browser, page):
     browser.open(f"{site.as_uri()}/{page}.html", **PHONE)
+    browser.run(DRAWN)
     overflow = """() => [document.documentElement, document.querySelector("main")]
         .map((box) => box.scrollWidth - box.clientWidth)"""
     assert browser.run(overflow) == [0, 0]

@@ -1,4 +1,4 @@
-"""From Markdown to mdBook's pages, and from Mermaid to Graphviz. No tool is run."""
+"""From Markdown to mdBook's pages. No tool is run."""
 
 from pathlib import Path
 
@@ -6,7 +6,6 @@ import pytest
 from projects import write
 
 from labkit.failures import LabError
-from maint.site.diagrams import read_flowchart
 from maint.site.manuscript import Manuscript
 
 
@@ -16,7 +15,7 @@ def convert(tmp_path):
 
     def convert(text, files=None):
         write(tmp_path / "root", {"cases/01-a/README.md": f"# A\n\n{text}", **(files or {})})
-        manuscript = Manuscript(tmp_path / "root", tmp_path / "out", Path("dot"))
+        manuscript = Manuscript(tmp_path / "root", tmp_path / "out")
         manuscript.add_markdown(Path("cases/01-a/README.md"))
         return lambda name="cases/01-a/index.md": (tmp_path / "out" / name).read_text()
 
@@ -55,29 +54,3 @@ def test_code_is_not_taken_for_a_link(convert):
 def test_a_link_out_of_the_checkout_is_an_error(convert, target):
     with pytest.raises(LabError, match=f"cases/01-a/README.md links to {target}"):
         convert(f"[x]({target})")
-
-
-def test_every_kind_of_arrow_is_drawn():
-    chart = read_flowchart(
-        """flowchart TD
-        a[a.cu] -- "nvcc -dc" --> b["<b>a.o</b><br>relocatable"]:::fault -. code .-> c{{"link"}}
-        c -->|2| d([app])
-        d -.- why
-        classDef fault fill:#fdd,stroke-width:2px"""
-    )
-    assert chart.in_words() == "Diagram: a.cu to a.o; a.o to link; link to app"
-    dot = chart.to_dot()
-    assert 'fillcolor="#ffdddd" penwidth="2"' in dot
-    assert '"d" -> "why" [style=dashed dir=none]' in dot
-    assert all(f"<td>{label}</td>" in dot for label in ("nvcc -dc", "code", "2"))
-
-
-def test_a_label_stays_text():
-    chart = read_flowchart('flowchart TD\n n["<b>f#60;int#62;</b> <img src=x> & co"]')
-    assert "<b>f&#60;int&#62;</b> &lt;img src=x&gt; &amp; co" in chart.to_dot()
-
-
-@pytest.mark.parametrize("mermaid", ["pie", "flowchart TD\n a ==> b", "flowchart TD\n subgraph x"])
-def test_what_cannot_be_drawn_is_an_error(mermaid):
-    with pytest.raises(LabError, match="cannot draw"):
-        read_flowchart(mermaid)

@@ -67,7 +67,7 @@ CONDA_PACKAGES = {
     "lld": ["lld==22.1.6"],
     "linters": ["ruff==0.16.9", "mypy==2.3.0", "shellcheck==0.11.0", "clang-format==22.1.6"],
     "mdbook": ["mdbook==0.5.2"],
-    "graphviz": ["graphviz==14.1.2"],
+    "mdbook-mermaid": ["mdbook-mermaid==0.17.0"],
 }
 
 # Folder in .toolchain/, to be put on PYTHONPATH: the PyPI packages that fill it.

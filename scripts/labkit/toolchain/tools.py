@@ -37,19 +37,6 @@ def python_packages(name: str) -> list[Path]:
     return [] if installed else [fetch(name)]
 
 
-def mdbook() -> Path:
-    return at_least("mdbook", "0.5") or fetch("mdbook") / "bin" / "mdbook"
-
-
-def dot() -> Path:
-    if own := which("dot"):
-        return own
-    program = fetch("graphviz") / "bin" / "dot"
-    if not any(program.parents[1].glob("lib/graphviz/config*")):
-        capture([program, "-c"])  # Lists its plugins, as the package's install script would.
-    return program
-
-
 def cuobjdump(toolkit: Toolkit) -> Path:
     return _cuobjdump(Path(toolkit.bin, "nvcc"), toolkit.version) or _fetched(toolkit.version)
 

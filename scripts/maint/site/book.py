@@ -13,6 +13,7 @@ from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import sections
 from labkit.toolchain import tools
+from labkit.toolchain.fetch import fetch
 from linklab.catalogue import Case, cases
 from maint.site.front_page import OTHER_CAUSES, other_causes, script
 from maint.site.manuscript import LISTINGS, Manuscript, Page
@@ -22,24 +23,37 @@ _ASSETS = Path(__file__).with_name("assets")
 
 def build_site(site: Path = BUILD / "site") -> None:
     """Replaces `site`, but only once the new one is whole."""
-    mdbook, dot = tools.mdbook(), tools.dot()
+    mdbook = tools.at_least("mdbook", "0.5") or fetch("mdbook") / "bin" / "mdbook"
     with locked(site), tempfile.TemporaryDirectory(dir=site.parent) as staging:
         book = Path(staging)
         shutil.copytree(_ASSETS / "mdbook", book, dirs_exist_ok=True)
-        manuscript = Manuscript(ROOT, book / "src", dot)
+        manuscript = Manuscript(ROOT, book / "src")
         taught = [case for case in cases() if manuscript.owns(case.directory / "README.md")]
         manuscript.write(Path("SUMMARY.md"), "\n\n".join(_add_pages(manuscript, taught)))
         manuscript.write(Path("paste-box.js"), script(taught))
-        result = capture([mdbook, "build", book], env={"MDBOOK_LOG": "warn"})
-        if result.returncode:
-            raise LabError(f"mdbook failed: {' '.join(result.stdout.split())}")
-        sys.stderr.write(result.stdout)
+        (book / "src" / "mermaid.min.js").write_bytes(_mermaid())
+        sys.stderr.write(_run(mdbook, "build", book))
         for page in manuscript.pages.values():
             _describe(book / "html" / page.path.with_suffix(".html"), page)
         if site.exists():
             shutil.rmtree(site)
         (book / "html").rename(site)
     print(f"Built {len(manuscript.pages)} pages. Open {(site / 'index.html').as_uri()}")
+
+
+def _run(*command: str | Path) -> str:
+    result = capture(command, env={"MDBOOK_LOG": "warn"})
+    if result.returncode:
+        raise LabError(f"{Path(command[0]).name} failed: {' '.join(result.stdout.split())}")
+    return result.stdout
+
+
+def _mermaid() -> bytes:
+    """mdbook-mermaid carries the script, and gives it only to a book."""
+    with tempfile.TemporaryDirectory() as book:
+        Path(book, "book.toml").touch()
+        _run(fetch("mdbook-mermaid") / "bin" / "mdbook-mermaid", "install", book)
+        return Path(book, "mermaid.min.js").read_bytes()
 
 
 def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:

@@ -4,7 +4,6 @@ A page keeps its place in the checkout, with index.md for README.md. Files that 
 Markdown are shown on pages under files/.
 """
 
-import html
 import os
 import re
 import shutil
@@ -15,7 +14,6 @@ from urllib.parse import quote, unquote
 from labkit.failures import LabError
 from labkit.markdown import first_paragraph, sections
 from labkit.own_files import NOT_OWN, own_files
-from maint.site.diagrams import FONT_SIZE, draw, read_flowchart
 
 LISTINGS = Path("files")
 _IMAGES = (".svg", ".png")
@@ -49,10 +47,9 @@ class Page:
 class Manuscript:
     """Writes pages into a folder. Whatever a page links to is written as well."""
 
-    def __init__(self, root: Path, folder: Path, dot: Path) -> None:
+    def __init__(self, root: Path, folder: Path) -> None:
         self.root = root
         self.folder = folder
-        self.dot = dot
         self.pages: dict[Path, Page] = {}
         files = own_files(root.resolve())
         self._own = files | {parent for file in files for parent in file.parents}
@@ -92,8 +89,6 @@ class Manuscript:
         return (self.root / source).read_text(encoding="utf-8")
 
     def _convert(self, found: re.Match[str], source: Path) -> str:
-        if found["language"] == "mermaid":
-            return self._diagram(found["code"], source, found.start())
         if found["fence"]:
             # site.css wraps `text`, which would spoil output that is laid out in columns.
             laid_out = found["language"] == "text" and re.search("(?m)^ ", found["code"])
@@ -134,21 +129,6 @@ class Manuscript:
             paths = (Path(folder, name).relative_to(self.root) for name in sorted(names))
             found += [path for path in paths if _language(path) and self.owns(path)]
         return found
-
-    def _diagram(self, mermaid: str, source: Path, offset: int) -> str:
-        try:
-            chart = read_flowchart(mermaid)
-            svg = draw(chart, self.dot)
-        except LabError as error:
-            raise LabError(f"{source}: {error}") from None
-        name = f"{source.stem}-{offset}.svg".lower()
-        self.write(source.with_name(name), svg)
-        # To fit a phone it may shrink until its text is 10 px high. Beyond that it scrolls.
-        narrowest = int(re.findall(r'<svg width="(\d+)', svg)[0]) * 10 // FONT_SIZE
-        return (
-            f'<div class="diagram"><img src="{name}" alt="{html.escape(chart.in_words())}" '
-            f'style="min-width: {narrowest}px"></div>'
-        )
 
 
 def _language(file: Path) -> str | None:
