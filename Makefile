@@ -87,7 +87,9 @@ test-%: FORCE
 	@$(LAB) test $N
 matrix bench:
 	@$(MAINT) $@
-bench-diagnoser bench-cases bench-checks bench-fixes bench-links: bench-%:
+bench-cases bench-checks:
+	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
+bench-diagnoser bench-fixes bench-links: bench-%:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.$*
 
 ##

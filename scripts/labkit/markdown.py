@@ -1,7 +1,12 @@
 """The little of Markdown's structure that lessons rely on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from labkit.failures import LabError
+from labkit.folders import ROOT, write_atomically
 
 _FENCE = re.compile(r"^```(\w*) *(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
@@ -30,8 +35,15 @@ def generated(markdown: str, name: str) -> str | None:
     return match[0] if match else None
 
 
-def with_generated(markdown: str, name: str, text: str) -> str:
-    return _generated(name).sub(lambda _: text, markdown)
+def update_page(page: Path, name: str, text: str) -> None:
+    """Replaces that text in a file, and says whether it changed."""
+    old = page.read_text(encoding="utf-8")
+    new, places = _generated(name).subn(lambda _: text, old)
+    if not places:
+        raise LabError(f"{page} must keep `<!-- generated: {name} -->` and `<!-- end -->`")
+    if new != old:
+        write_atomically(page, new)
+    print(f"{page.relative_to(ROOT)}: {'updated' if new != old else 'current'}", flush=True)
 
 
 def _generated(name: str) -> re.Pattern[str]:
@@ -42,3 +54,10 @@ def first_paragraph(markdown: str) -> str:
     """As one line of plain text."""
     paragraph = " ".join(markdown.strip().partition("\n\n")[0].split())
     return re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", paragraph).replace("**", "").replace("`", "")
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header. The columns line up, so it reads well in a terminal too."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)

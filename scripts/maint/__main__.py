@@ -6,6 +6,8 @@ from labkit.cli import main
 
 COMMANDS = {
     "bench": "maint.bench.cost.report:run_bench",
+    "bench-cases": "maint.bench.overhead:bench_cases",
+    "bench-checks": "maint.bench.overhead:bench_checks",
     "docs": "maint.pages:update_pages",
     "matrix": "maint.matrix.sweep:run_matrix",
     "site": "maint.site.book:build_site",

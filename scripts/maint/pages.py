@@ -1,12 +1,10 @@
 """`make docs`: the parts of the pages that follow from the cases."""
 
-from pathlib import Path
-
 from labkit.cases.build import VARIANTS, build_variant
 from labkit.cases.diagnosing import graphs_of
 from labkit.cases.expectation import STEPS, expectation_here, read_expectation
-from labkit.folders import BUILD, ROOT, locked, write_atomically
-from labkit.markdown import generated, with_generated
+from labkit.folders import BUILD, ROOT, locked
+from labkit.markdown import generated, update_page
 from labkit.toolchain.config import current_toolchain, offer_cuobjdump
 from labkit.toolchain.needs import require
 from linklab.catalogue import cases
@@ -29,19 +27,11 @@ def update_pages() -> None:
     toolchain = current_toolchain()
     require("cuobjdump", toolchain)
     offer_cuobjdump(toolchain)
-    _update(ROOT / "README.md", "index", error_index())
+    update_page(ROOT / "README.md", "index", error_index())
     for case in cases():
         if generated(case.lesson, "graphs") is None:
             continue
         expected = expectation_here(case, toolchain)
         with locked(BUILD / case.directory.name, waiting=f"building case {case.number}"):
             broken, fixed = (build_variant(case, v, toolchain, expected, BUILD) for v in VARIANTS)
-            _update(case.directory / "README.md", "graphs", graphs_of(broken, fixed))
-
-
-def _update(page: Path, name: str, text: str) -> None:
-    old = page.read_text(encoding="utf-8")
-    new = with_generated(old, name, text)
-    if new != old:
-        write_atomically(page, new)
-    print(f"{page.relative_to(ROOT)}: {'updated' if new != old else 'current'}", flush=True)
+            update_page(case.directory / "README.md", "graphs", graphs_of(broken, fixed))

@@ -27,9 +27,9 @@ callers() {
 
 @test "the report has registers, sizes and build times, and fits a terminal" {
   quick_run
-  shows '^hot loop +whole-program +[0-9]+'
-  shows '^whole-program +[0-9]+ +[0-9.]+ +[0-9.]+$'
-  shows '^rdc +[0-9]+ +[0-9.]+ +[0-9.]+$'
+  shows '^\| hot loop +\| whole-program +\| [0-9]+'
+  shows '^\| whole-program( +\| [0-9.]+){3} +\|$'
+  shows '^\| rdc( +\| [0-9.]+){3} +\|$'
   lacks '^.{81}'
   shows 'build/bench/quick/cost.json'
   prints '"rebuild_seconds"' cat build/bench/quick/cost.json
@@ -44,7 +44,7 @@ callers() {
     lacks 'ratio|matched'
   fi
   if lab need lto 2>/dev/null; then
-    shows '^rdc \+ LTO +[0-9]+'
+    shows '^\| rdc \+ LTO +\| [0-9]+'
   else
     shows '^Left out: the LTO build'
     shows 'CUDA=1[0-9]\.[0-9]'
@@ -65,7 +65,7 @@ callers() {
 
 @test "the start-up program's device image is empty" {
   quick_run
-  run -0 make -C build/bench/quick/src O=../out ../out/app-empty-image
+  run -0 make -C build/bench/quick O=out out/app-empty-image
   run -0 cuobjdump --dump-resource-usage "$OUT_DIR/app-empty-image"
   shows "arch = $OLD_ARCH"
   # With no older architecture, the link is an ordinary one and start-up is left out.
@@ -76,7 +76,7 @@ callers() {
   need gpu
   quick_run
   shows '^Every result matched'
-  shows '^bandwidth-bound +TB/s .*%$'
+  shows '^\| bandwidth-bound +\| TB/s .*% +\|$'
   for program in app app-rdc; do
     run -0 "$OUT_DIR/$program" small
     [[ $(grep -c 'match the host reference' <<<"$output") == 4 ]]

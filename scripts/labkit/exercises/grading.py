@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from labkit.exercises.judge import Judgement
@@ -10,6 +9,7 @@ from labkit.exercises.order import course_order
 from labkit.exercises.workshop import Workshop, workshop_folder
 from labkit.failures import LabError, NoGpu
 from labkit.folders import locked
+from labkit.markdown import table
 from labkit.terminal import describe, say
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
@@ -51,8 +51,7 @@ def grade_hand_ins(hand_ins: str) -> None:
         if not attempts:
             notes.append(f"{name}: no attempt was found. Is it unpacked, and readable?")
     print(f"Checked with {describe(toolchain)}.\n")
-    _print_table(rows)
-    print()
+    print(table(rows), end="\n\n")
     for note in notes:
         say(note, "- ", "  ")
 
@@ -79,9 +78,3 @@ def _judge(case: Case, attempt: Path, toolchain: Toolchain) -> Judgement:
         raise
     except (LabError, OSError) as error:
         return Judgement("", f"It could not be checked: {error}")
-
-
-def _print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        print("| " + " | ".join(map(str.ljust, row, widths)) + " |")

@@ -60,6 +60,7 @@ class Workshop:
         clear_copy(folder)
         copy_sources(attempt, folder)
         build = self._build(folder, watch)
+        build.save()
         return self.judge(build, lambda: self._known_fixes(watch), watch)
 
     def judge(

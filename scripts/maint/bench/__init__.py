@@ -1,1 +1,1 @@
-"""The benchmarks. Each `make bench-NAME` runs the module of that name."""
+"""The benchmarks: `make bench` and `make bench-NAME`."""

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import groupby
 
 from labkit.environment import cores, setting, switched_on
-from labkit.folders import ROOT, locked, write_atomically
-from labkit.markdown import with_generated
+from labkit.folders import ROOT, locked
+from labkit.markdown import update_page
 from labkit.toolchain.choice import DEFAULT_ARCH, Platform, choose_toolchain
 from labkit.toolchain.config import publish
 from labkit.toolchain.gpu import Gpu, detect_gpu
@@ -31,8 +31,7 @@ def run_matrix() -> int:
         for cuda in versions:
             _build(cuda, arch, [cell for cell in chosen if cell.platform.cuda == cuda])
         _run(chosen, gpu)
-        page = PAGE.read_text(encoding="utf-8")
-        write_atomically(PAGE, with_generated(page, "matrix", render_table(update_record(arch))))
+        update_page(PAGE, "matrix", render_table(update_record(arch)))
     return _summarise(chosen)
 
 
@@ -87,8 +86,7 @@ def _summarise(cells: list[Cell]) -> int:
     ran = sum(bool(outcome.gpu and not outcome.problem) for outcome in outcomes.values())
     built = list(outcomes.values()).count(CellOutcome())
     absent = sum(bool(outcome.not_applicable) for outcome in outcomes.values())
-    print(f"\nWrote {PAGE.relative_to(ROOT)}")
-    print(f"{ran} ran, {built} built only, {absent} do not apply, {len(problems)} unexplained")
+    print(f"\n{ran} ran, {built} built only, {absent} do not apply, {len(problems)} unexplained")
     if built and switched_on("REQUIRE_GPU"):
         print("error: some cells did not run on a GPU, and REQUIRE_GPU=1", file=sys.stderr)
         return 1

@@ -1,23 +1,23 @@
 """Takes a run from its plan to its report."""
 
+import json
 import platform
 import re
 import shutil
 from pathlib import Path
 
+from labkit.cases.build import copy_sources
 from labkit.environment import switched_on
 from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked, write_atomically
-from labkit.terminal import describe, heading, say
-from labkit.toolchain.choice import Toolchain
+from labkit.markdown import update_page
+from labkit.terminal import describe, say
 from labkit.toolchain.config import current_toolchain
-from maint.bench.cost import page
-from maint.bench.cost.builds import BenchCopy, measure_builds
-from maint.bench.cost.plan import Plan, make_plan
-from maint.bench.cost.results import Results
+from maint.bench.cost import plan
+from maint.bench.cost.builds import make, measure_build
+from maint.bench.cost.results import LINKS, PROGRAMS, Results
 from maint.bench.cost.runs import time_kernels, time_startups
-from maint.bench.cost.subjects import LINKS
-from maint.bench.cost.tables import tables
+from maint.bench.cost.tables import as_markdown
 
 BUILD_REPEATS = 3
 STARTUP_REPEATS = 5
@@ -25,75 +25,64 @@ STARTUP_REPEATS = 5
 
 def run_bench() -> None:
     """With QUICK=1, every step is taken once and the kernels are small."""
-    toolchain = current_toolchain()
     quick, record = switched_on("QUICK"), switched_on("RECORD")
-    plan = make_plan(toolchain)
-    if record:
-        _check_recordable(plan, quick)
-    print(describe(toolchain), flush=True)
+    left_out = plan.left_out(current_toolchain())
+    gaps = [f"{part} ({why})" for part, why in left_out.items()]
+    if record and (quick or gaps):
+        why = "; leave out QUICK=1" if quick else f", and this would leave out {gaps[0]}"
+        raise LabError(f"RECORD=1 needs a full run{why}")
+
     folder = BUILD / "bench" / ("quick" if quick else "full")
-    data = folder / "cost.json"
+    results = Results(
+        machine=_machine(), left_out=gaps, builds={}, timings={}, ceilings={}, startups={}
+    )
     with locked(folder, waiting="running the benchmark"):
         shutil.rmtree(folder, ignore_errors=True)
-        results = _measure(BenchCopy.create(folder / "src", folder / "out", toolchain), plan, quick)
-        write_atomically(data, results.to_json())
-        if record:
-            page.publish(results)
+        copy_sources(ROOT / "bench" / "cost", folder)
+        _measure(results, folder, left_out, quick)
+        write_atomically(folder / "cost.json", json.dumps(results, indent=1) + "\n")
 
-    for table in tables(results):
-        heading(table.title)
-        print(table.as_text())
-        if table.note and not quick:
-            say(table.note)
-    print()
-    for gap in results.left_out:
+    print(f"\n{as_markdown(results)}", end="")
+    for gap in gaps:
         say(f"Left out: {gap}.", rest="  ", colour="yellow")
-    if results.timings:
+    if results["timings"]:
         say("Every result matched the host reference.")
     if quick:
         say("QUICK=1 only checks that the benchmark works; do not rely on its times.")
-    say(f"The data is in {data.relative_to(ROOT)}, and the method in docs/cost.md.")
+    say(f"The data is in {folder.relative_to(ROOT)}/cost.json, and the method in docs/cost.md.")
     if record:
-        say("Rewrote docs/cost.json, docs/cost.svg and the tables of docs/cost.md.")
+        update_page(ROOT / "docs" / "cost.md", "cost", as_markdown(results))
+        shutil.copy(folder / "cost.json", ROOT / "docs")
 
 
-def _check_recordable(plan: Plan, quick: bool) -> None:
-    """Before the run, so that a refusal costs no time."""
-    if quick:
-        raise LabError("RECORD=1 needs a full run; leave out QUICK=1")
-    if plan.left_out:
-        raise LabError(f"RECORD=1 needs a full run, and this would leave out {plan.left_out[0]}")
-    page.read_page()
-
-
-def _measure(space: BenchCopy, plan: Plan, quick: bool) -> Results:
+def _measure(results: Results, copy: Path, left_out: dict[str, str], quick: bool) -> None:
     say("Timing the builds.", colour="dim")
-    builds = measure_builds(space, plan.ways, 1 if quick else BUILD_REPEATS)
+    for way, name in PROGRAMS.items():
+        if way != "lto" or plan.LTO not in left_out:
+            results["builds"][way] = measure_build(copy, name, 1 if quick else BUILD_REPEATS)
+    if plan.RUNS in left_out:
+        return
 
-    timings, ceilings, startups = {}, {}, {}
-    if plan.kernels:
-        say("Timing the kernels.", colour="dim")
-        size = "small" if quick else "full"
-        space.make("ceilings")
-        ceilings = time_kernels([space.products / "ceilings"], size)["ceilings"]
-        # There and back, so that a drifting clock favours no build.
-        ways = plan.ways if quick else [*plan.ways, *reversed(plan.ways)]
-        timings = time_kernels([space.products / way.program for way in ways], size)
-    if plan.startup:
-        say("Timing start-up.", colour="dim")
-        for link in LINKS:
-            space.make(link.program)
-        programs = [space.products / link.program for link in LINKS]
-        startups = time_startups(programs, 1 if quick else STARTUP_REPEATS)
-    return Results(_machine(space.toolchain), plan.left_out, builds, timings, ceilings, startups)
+    say("Timing the kernels.", colour="dim")
+    size = "small" if quick else "full"
+    make(copy, "ceilings")
+    results["ceilings"] = time_kernels([copy / "out" / "ceilings"], size)["ceilings"]
+    programs = [copy / "out" / PROGRAMS[way] for way in results["builds"]]
+    # There and back, so that a drifting clock favours no build.
+    results["timings"] = time_kernels(programs if quick else programs + programs[::-1], size)
+    if plan.STARTUP in left_out:
+        return
+
+    say("Timing start-up.", colour="dim")
+    for name in LINKS:
+        make(copy, name)
+    programs = [copy / "out" / name for name in LINKS]
+    results["startups"] = time_startups(programs, 1 if quick else STARTUP_REPEATS)
 
 
-def _machine(toolchain: Toolchain) -> str:
+def _machine() -> str:
+    toolchain = current_toolchain()
     model = re.search(r"^model name\s*: (?!unknown)(.+)", Path("/proc/cpuinfo").read_text(), re.M)
-    driver = toolchain.platform.driver
-    parts = [
-        describe(toolchain),
-        f"a driver for CUDA {driver}" if driver else "",
-        f"host processor {model[1] if model else platform.machine()}",
-    ]
-    return ", ".join(filter(None, parts))
+    driver = f", a driver for CUDA {toolchain.platform.driver}" if toolchain.gpu.driver else ""
+    processor = model[1] if model else platform.machine()
+    return f"{describe(toolchain)}{driver}, host processor {processor}"

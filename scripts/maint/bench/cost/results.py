@@ -1,92 +1,64 @@
-"""The figures of one run, and their form as JSON."""
+"""What is measured, under the names that bench/cost/ gives it, and the form of cost.json."""
 
-import json
 import statistics
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TypedDict
 
-from maint.bench.cost.subjects import WHOLE, Ceiling, Kernel, Way
+# The objects of each way to build are named *.KEY.o.
+WAYS = {"whole": "whole-program", "rdc": "rdc", "lto": "rdc + LTO"}
+PROGRAMS = {"whole": "app", "rdc": "app-rdc", "lto": "app-lto"}
+# Each kernel's title, and the unit of the ceiling that limits it.
+KERNELS = {
+    "hot_loop": ("hot loop", "TFLOP/s"),
+    "nbody": ("n-body step", "TFLOP/s"),
+    "bandwidth": ("bandwidth-bound", "TB/s"),
+    "function_pointer": ("function pointer", "TFLOP/s"),
+}
+# The kernels of ceilings.cu that try for each ceiling. The fastest counts.
+PROBES = {"TFLOP/s": ["fma"], "TB/s": ["copy_kernel", "memcpy"]}
+# The device links of the rdc sources whose start-up is timed, by program.
+LINKS = {
+    "app-rdc": "right image",
+    "app-empty-image": "empty image",
+    "app-empty-image-ptx": "empty, PTX only",
+}
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(TypedDict):
     median: float
-    spread: float
-    """Half the distance between the quartiles."""
+    spread: float  # Half the distance between the quartiles.
     samples: int
 
-    @staticmethod
-    def of(values: Sequence[float]) -> "Summary":
-        if len(values) == 1:
-            return Summary(round(values[0], 5), 0, 1)
-        low, median, high = statistics.quantiles(values, method="inclusive")
-        return Summary(round(median, 5), round((high - low) / 2, 5), len(values))
 
-
-@dataclass(frozen=True)
-class Timing:
-    work: int
-    """The flops or bytes of one launch."""
+class Timing(TypedDict):
+    work: int  # The flops or bytes of one launch.
     ms: Summary
 
-    @property
-    def rate(self) -> float:
-        """In TFLOP/s or TB/s."""
-        return self.work / self.ms.median / 1e9
 
-
-@dataclass(frozen=True)
-class BuildCost:
+class BuildCost(TypedDict):
     program_bytes: int
     clean_seconds: Summary
     rebuild_seconds: Summary
     registers: dict[str, int]
 
 
-@dataclass(frozen=True)
-class StartupTime:
-    process_ms: Summary
-    """From the start of the process to the end of its first kernel."""
+class StartupTime(TypedDict):
+    process_ms: Summary  # From the start of the process to the end of its first kernel.
     first_launch_ms: Summary
-    cache_bytes: int
-    """What the JIT cache holds afterwards."""
+    cache_bytes: int  # What the JIT cache holds afterwards.
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(TypedDict):
     machine: str
     left_out: list[str]
-    builds: dict[str, BuildCost]
-    """By way."""
-    timings: dict[str, dict[str, Timing]]
-    """By program, then kernel."""
-    ceilings: dict[str, Timing]
-    """By probe."""
-    startups: dict[str, dict[str, StartupTime]]
-    """By program, then the state of the JIT cache."""
-
-    def timing(self, way: Way, kernel: Kernel) -> Timing:
-        return self.timings[way.program][kernel.key]
-
-    def ratio(self, way: Way, kernel: Kernel) -> float:
-        return self.timing(way, kernel).ms.median / self.timing(WHOLE, kernel).ms.median
-
-    def best_rate(self, ceiling: Ceiling) -> float:
-        return max(self.ceilings[probe].rate for probe in ceiling.probes)
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=1) + "\n"
-
-    @staticmethod
-    def from_json(text: str) -> "Results":
-        results: Results = json.loads(text, object_hook=_revive)
-        return results
+    builds: dict[str, BuildCost]  # By way.
+    timings: dict[str, dict[str, Timing]]  # By program, then kernel.
+    ceilings: dict[str, Timing]  # By probe.
+    startups: dict[str, dict[str, StartupTime]]  # By program, then the JIT cache's state.
 
 
-def _revive(fields: dict[str, Any]) -> object:
-    """The record that has exactly these fields, if there is one."""
-    for record in (Summary, Timing, BuildCost, StartupTime, Results):
-        if fields.keys() == record.__annotations__.keys():
-            return record(**fields)
-    return fields
+def summarise(values: Sequence[float]) -> Summary:
+    if len(values) == 1:
+        return Summary(median=round(values[0], 5), spread=0, samples=1)
+    low, median, high = statistics.quantiles(values, method="inclusive")
+    return Summary(median=round(median, 5), spread=round((high - low) / 2, 5), samples=len(values))

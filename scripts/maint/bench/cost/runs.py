@@ -8,8 +8,7 @@ from pathlib import Path
 
 from labkit.environment import capture
 from labkit.failures import Mismatch
-from maint.bench.cost.results import StartupTime, Summary, Timing
-from maint.bench.cost.subjects import CACHES
+from maint.bench.cost.results import StartupTime, Timing, summarise
 
 
 def time_kernels(programs: Sequence[Path], size: str) -> dict[str, dict[str, Timing]]:
@@ -20,7 +19,7 @@ def time_kernels(programs: Sequence[Path], size: str) -> dict[str, dict[str, Tim
             samples[program.name, kernel, int(work)] += map(float, times)
     timings: dict[str, dict[str, Timing]] = {program.name: {} for program in programs}
     for (name, kernel, amount), values in samples.items():
-        timings[name][kernel] = Timing(amount, Summary.of(values))
+        timings[name][kernel] = Timing(work=amount, ms=summarise(values))
     return timings
 
 
@@ -30,13 +29,17 @@ def time_startups(programs: Sequence[Path], repeats: int) -> dict[str, dict[str,
     for _ in range(1 + repeats):
         for program in programs:
             with tempfile.TemporaryDirectory(dir=program.parent) as cache:
-                for state in CACHES:
+                for state in ("cold", "warm"):
                     samples[program.name, state].append(_start(program, Path(cache)))
     startups: dict[str, dict[str, StartupTime]] = {program.name: {} for program in programs}
     # The first turn also reads the driver's libraries from disk, so it is dropped.
     for (name, state), (_first, *kept) in samples.items():
         process, launch, cached = zip(*kept, strict=True)
-        startups[name][state] = StartupTime(Summary.of(process), Summary.of(launch), max(cached))
+        startups[name][state] = StartupTime(
+            process_ms=summarise(process),
+            first_launch_ms=summarise(launch),
+            cache_bytes=max(cached),
+        )
     return startups
 
 
