@@ -3,10 +3,15 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import TypeVar
 
 from labkit.folders import ROOT
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # Each of these makes a compiler, a linker or CMake act on more than its command line.
 SCRUBBED = tuple((ROOT / "mk" / "scrubbed.txt").read_text().split())
@@ -54,5 +59,14 @@ def switched_on(name: str) -> bool:
     return os.environ.get(name, "") not in ("", "0")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0))
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[tuple[str, Item, Result]]:
+    """Works on all cores. As each item ends, yields a count such as `[3/45]`, it and its result."""
+    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    try:
+        running = {pool.submit(work, item): item for item in items}
+        for done, future in enumerate(as_completed(running), 1):
+            yield f"[{done}/{len(items)}]", running[future], future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -21,7 +21,6 @@ fetch_bats() { "$PYTHON" scripts/lab fetched bats; }
 
 @test "a fetch says what and how large, and the next one stays off the network" {
   prints 'Fetching bats from conda-forge \(1 MB\)' fetch_bats
-  shows '\[1/1\] bats-core'
   prints 'Bats 1.13.0' .toolchain/bats/bin/bats
   rm "$channel/requests"
   run -0 fetch_bats

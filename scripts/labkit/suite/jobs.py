@@ -4,12 +4,11 @@ import os
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
 from labkit.cases.expectation import read_expectation
-from labkit.environment import capture, cores
+from labkit.environment import capture, in_parallel
 from labkit.failures import Unavailable
 from labkit.folders import ROOT, TEST_BUILD, locked
 from labkit.suite.tally import TestResult, read_junit, read_tap, show_results, summarise
@@ -46,15 +45,10 @@ def run_suite(only: Case | None = None) -> int:
     print(describe(toolchain), flush=True)
 
     results: dict[str, list[TestResult]] = {}
-    pool = ThreadPoolExecutor(cores())
-    try:
-        running = {pool.submit(_run_job, job, toolchain, bats, pytest): job for job in jobs}
-        for done, future in enumerate(as_completed(running), 1):
-            name = running[future].name
-            results[name], seconds = future.result()
-            show_results(f"[{done}/{len(jobs)}] {name} ({seconds:.0f} s)", results[name])
-    finally:
-        pool.shutdown(cancel_futures=True)
+    running = in_parallel(lambda job: _run_job(job, toolchain, bats, pytest), jobs)
+    for count, job, (tests, seconds) in running:
+        results[job.name] = tests
+        show_results(f"{count} {job.name} ({seconds:.0f} s)", tests)
     return summarise(results)
 
 

@@ -12,26 +12,12 @@ import sys
 from pathlib import Path
 
 import rattler
-from rattler.install import InstallerReporter
 
 from labkit.folders import TOOLCHAIN
 from labkit.toolchain.fetch import RETRIES, timeout_seconds
 from labkit.toolchain.packages import CONDA_PACKAGES
 
 _SECONDS_PER_MEGABYTE = 5
-
-
-class PlainProgress(InstallerReporter):  # type: ignore[misc, unused-ignore]
-    """A line for each package, where there is no terminal to draw bars on."""
-
-    def __init__(self, total: int) -> None:
-        self.total = total
-        self.done = 0
-
-    def on_link_start(self, operation: int, package_name: str) -> int:
-        self.done += 1
-        sys.stderr.write(f"  [{self.done}/{self.total}] {package_name}\n")
-        return operation
 
 
 def _client(megabytes: int) -> rattler.Client:
@@ -62,7 +48,7 @@ async def install(name: str, folder: Path) -> None:
         alternative_target_prefix=TOOLCHAIN / name,
         cache_dir=cache / "packages",
         client=_client(megabytes),
-        reporter=None if sys.stderr.isatty() else PlainProgress(len(records)),
+        show_progress=sys.stderr.isatty(),
     )
     # GCC's specs file now names the final folder, and splits words at any bare space.
     home = str(TOOLCHAIN / name)

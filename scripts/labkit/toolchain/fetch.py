@@ -54,10 +54,21 @@ def _from_conda_forge(name: str, staging: Path) -> None:
 
 
 def _from_pypi(name: str, staging: Path) -> None:
+    if not find_spec("pip"):
+        raise CannotFetch("fetching tools needs pip: install python3-pip, or set PYTHON=")
     print(f"Fetching {name} with pip into .toolchain/{name}", file=sys.stderr)
     patience = [f"--retries={RETRIES}", f"--timeout={timeout_seconds()}"]
     options = ["--disable-pip-version-check", "--no-compile", "--only-binary=:all:"]
-    command = [*_pip(), "install", *patience, *options, "--target", str(staging)]
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        *patience,
+        *options,
+        "--target",
+        str(staging),
+    ]
     result = subprocess.run([*command, *PIP_PACKAGES[name]], capture_output=True, text=True)
     if result.returncode:
         raise _cannot_fetch(name, "PyPI", result.stderr)
@@ -69,20 +80,6 @@ def timeout_seconds() -> int:
     if not seconds.isdecimal() or not int(seconds):
         raise LabError(f"FETCH_TIMEOUT={seconds} is not a number of seconds")
     return int(seconds)
-
-
-def _pip() -> list[str]:
-    if find_spec("pip"):
-        return [sys.executable, "-m", "pip"]
-    # A Python without pip may still carry it as a wheel, which runs as it is.
-    ensurepip = find_spec("ensurepip")
-    folders = [Path(ensurepip.origin).parent] if ensurepip and ensurepip.origin else []
-    for folder in [*folders, Path("/usr/share/python-wheels")]:
-        for wheel in folder.rglob("pip-*.whl"):
-            return [sys.executable, str(wheel / "pip")]
-    raise CannotFetch(
-        "fetching tools needs pip: install python3-pip, or set PYTHON= to one with it"
-    )
 
 
 def _install_once(name: str, install: Callable[[str, Path], None]) -> Path:

@@ -1,11 +1,9 @@
 """Works through the cells that are not done yet, then rewrites docs/matrix.md."""
 
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import groupby
 
-from labkit.environment import cores, setting, switched_on
+from labkit.environment import in_parallel, setting, switched_on
 from labkit.folders import ROOT, locked
 from labkit.markdown import update_page
 from labkit.toolchain.choice import DEFAULT_ARCH, Platform, choose_toolchain
@@ -45,7 +43,8 @@ def _build(cuda: str, arch: str, cells: list[Cell]) -> None:
         Platform(cuda, linker): publish(choose_toolchain(cuda, linker, arch)) for linker in LINKERS
     }
     keep_runtime(cells[0], toolchains[cells[0].platform])
-    _in_parallel(f"CUDA {cuda}: built", pending, lambda group: build_cells(group, toolchains))
+    for count, group, _ in in_parallel(lambda group: build_cells(group, toolchains), pending):
+        print(f"{count} CUDA {cuda}: built {group[0].case.directory.name}", flush=True)
 
 
 def _is_built(cell: Cell) -> bool:
@@ -56,25 +55,14 @@ def _is_built(cell: Cell) -> bool:
 
 def _run(cells: list[Cell], gpu: Gpu) -> None:
     pending = [
-        [cell]
+        cell
         for cell in cells
         if (outcome := cell.outcome())
         and (outcome == CellOutcome() or (outcome.gpu and outcome.problem))
         and can_run(cell, gpu)
     ]
-    _in_parallel(f"{gpu.name}: ran", pending, lambda group: run_cell(group[0], gpu))
-
-
-def _in_parallel(did: str, groups: list[list[Cell]], work: Callable[[list[Cell]], None]) -> None:
-    pool = ThreadPoolExecutor(cores())
-    try:
-        running = {pool.submit(work, group): group for group in groups}
-        for done, future in enumerate(as_completed(running), 1):
-            future.result()
-            name = running[future][0].case.directory.name
-            print(f"[{done}/{len(groups)}] {did} {name}", flush=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for count, cell, _ in in_parallel(lambda cell: run_cell(cell, gpu), pending):
+        print(f"{count} {gpu.name}: ran {cell.case.directory.name}", flush=True)
 
 
 def _summarise(cells: list[Cell]) -> int:
