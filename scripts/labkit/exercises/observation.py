@@ -13,7 +13,6 @@ from labkit.exercises.task import Task
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import offer_cuobjdump
 from linklab.catalogue import Case
-from linklab.diagnosis import inspect
 from linklab.findings import Finding, Severity
 from linklab.model.binary import Kind
 
@@ -36,6 +35,8 @@ class Observation:
 
 
 def observe(case: Case, build: Build, run: Run, toolchain: Toolchain, task: Task) -> Observation:
+    from linklab.diagnosis import inspect  # It is slow to load, and a hint does not need it.
+
     no_cuobjdump = offer_cuobjdump(toolchain)
     cuobjdump = "" if no_cuobjdump else os.environ["CUOBJDUMP"]
     dry = dry_run(build.products / "app", toolchain, cuobjdump)
