@@ -476,6 +476,28 @@ OTHER_PROGRAMS = [
     ("", "Cuda driver error 100 in flow.h"),
 ]
 
+THRUST = "radix_sort: failed on 2nd step: cudaErrorInvalidValue: invalid argument"
+OPTIONS_AND_COMPANIONS = [
+    ("unsupported-architecture", "nvcc fatal   : Unsupported gpu architecture 'compute_30'"),
+    (
+        "unsupported-architecture",
+        "ptxas fatal : Value 'sm_120' is not defined for option 'gpu-name'",
+    ),
+    ("host-flag-to-nvcc", "nvcc fatal   : Unknown option '-Wl,-rpath,/opt/air'"),
+    ("host-flag-to-nvcc", "nvcc fatal   : Unknown option 'fPIC'"),
+    ("", "nvcc fatal   : Unknown option '--compress-mode=size'"),
+    ("interposed-kernel", THRUST),
+    ("interposed-kernel", "reduce failed to synchronize: cudaErrorInvalidDeviceFunction: invalid"),
+    ("duplicate-device-symbol", nvlink_duplicate("a.o", "b.o").replace("wind", "_air_mod_16")),
+    ("missing-toolkit-library", undefined("sgeqrf_gpu", "/cuda/libcusolver_static.a(qr.o)")),
+    (
+        "missing-system-libraries",
+        "cudart_static.lib(os.obj) : error LNK2001: unresolved external symbol __imp_SetEvent",
+    ),
+    ("", undefined("dlopen", "libcurl.a(open.o)")),
+    ("", 'Thread 1 "flow" received signal SIGSEGV, Segmentation violation.'),
+]
+
 NOT_OURS = [
     ("", undefined("void save<float>(std::vector<float> const&)")),
     ("", undefined("void fill<float>(float*, int)", "main.o")),
@@ -499,7 +521,6 @@ NOT_OURS = [
     ),
     ("", "grid.f:(.text+0x9): relocation truncated to fit: R_X86_64_PC32 against `.bss'"),
     ("", 'a.cu(3): error: calling a __host__ function("puts") from a __device__ function("f")'),
-    ("", "nvcc fatal   : Unsupported gpu architecture 'compute_30'"),
     ("", "ld: rocm/a.cu.o: relocation R_X86_64_32 against `.bss' can not be used"),
     ("", "HIP error: invalid device function"),
     ("", "CUDA error: out of memory"),
@@ -515,5 +536,6 @@ ALL = [
     *RARER_MESSAGES,
     *LOADING,
     *OTHER_PROGRAMS,
+    *OPTIONS_AND_COMPANIONS,
     *NOT_OURS,
 ]

@@ -1,11 +1,17 @@
 """From a log alone to its cause and its fix."""
 
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 from samples import NVLINK_UNDEFINED, ONE_INPUT, REGISTER, msvc_runtimes, undefined
 from support import FOLDER, causes, diagnosis, each_sample, findings
 
+from linklab.causes.driver_too_old import added_in
 from linklab.engine import guessing
-from linklab.model.actions import AddFlag, AddInput, DropFlag, MoveInput, Step
+from linklab.model.actions import AddFlag, AddInput, DropFlag, MoveInput, ReplaceFlag, Step
+from linklab.model.releases import nvidia_library, version
 
 RUN = Step(str(FOLDER / "run"))
 
@@ -56,12 +62,12 @@ def test_a_compile_error_is_not_read_as_the_rest_of_a_wrapped_line():
 def test_a_module_of_another_compiler_gets_only_guesses():
     result = diagnosis(undefined("__fatbinwrap_17_air_acc_f90"))
     assert {finding.confidence for finding in result.findings} == {"possible"}
-    assert len(result.unexplained) == 1
+    assert result.unexplained == []
 
 
 def test_a_new_function_of_the_driver_has_two_rival_causes():
     log = "ImportError: /env/flow.so: undefined symbol: cuMulticastCreate"
-    assert causes(log) == ["driver-too-old", "missing-driver-library"]
+    assert causes(log)[:2] == ["driver-too-old", "missing-driver-library"]
 
 
 @pytest.mark.parametrize("ending", [" in main.obj", ""])
@@ -118,6 +124,8 @@ def test_an_undecided_log_gets_ranked_candidates_and_a_command():
         ("CUDA capability sm_120 is not compatible with the current PyTorch", "CUDA 12.8"),
         ("op.so: undefined symbol: _ZTIN10tensorflow8OpKernelE", "get_link_flags"),
         ("a: error while loading shared libraries: libnvinfer.so.8: file too short", "Jetson"),
+        ("ImportError: ops.so: undefined symbol: THPDtypeType", "import torch before"),
+        ("nvcc fatal : Unknown option '-fopenmp'", "-Xcompiler=-fopenmp"),
         ("NVML: Driver/library version mismatch", "reboot"),
         ("/usr/bin/ld: cannot find -lcudart", "conda"),
         ("CMakeFiles/a.dir\nptxas fatal : Unresolved extern function '_Z4sqrti'", "overload"),
@@ -149,6 +157,18 @@ def test_the_fix_suits_the_log(log, words):
             "nvcc -c b.cu\ncc a.o b.o -o run\n" + undefined("operator new(unsigned long)", "a.o"),
             [AddInput(RUN, "-lstdc++")],
         ),
+        (
+            "nvcc -arch=sm_60 a.cu -o run\nnvcc fatal : Unsupported gpu architecture 'compute_60'",
+            [ReplaceFlag(RUN, "sm_60")],
+        ),
+        (
+            "nvcc -Wall -Xcompiler -fPIC -Wl,-z,defs a.o -o run\ng++ -Wall -c b.cpp\n"
+            "nvcc fatal : Unknown option '-Wall'",
+            [
+                ReplaceFlag(RUN, "-Wall", "-Xcompiler=-Wall"),
+                ReplaceFlag(RUN, "-Wl,-z,defs", "-Xlinker=-z,defs"),
+            ],
+        ),
         (f"nvcc step.o -lair -o run\n{NVLINK_UNDEFINED}", []),
     ],
 )
@@ -161,3 +181,87 @@ def test_a_toolkit_without_lib64_gets_its_own_folder(tmp_path):
     (tmp_path / "lib/libcudart.so").touch()
     log = f"g++ a.o '-L{tmp_path}/lib64' -lcudart -o run\n/usr/bin/ld: cannot find -lcudart"
     assert findings(log)[0].actions == (AddFlag(RUN, f"-L{tmp_path}/lib"),)
+
+
+@each_sample
+def test_each_guess_has_a_test_of_its_own(cause, log):
+    tests = [f.check.partition("  #")[0] for f in findings(log) if f.confidence == "possible"]
+    assert all(tests)
+    assert len(set(tests)) == len(tests)
+
+
+@pytest.mark.parametrize(
+    ("log", "words"),
+    [
+        ("Unsupported gpu architecture 'compute_35'", "was dropped in CUDA 12.0"),
+        ("Unsupported gpu architecture 'sm_89'", "came with CUDA 11.8, so this toolkit is too old"),
+        ("Unsupported gpu architecture 'sm_100f'", "came with CUDA 12.9"),
+        ("Unsupported gpu architecture 'sm_101'", "from CUDA 12.8, and CUDA 13.0 dropped it"),
+        ("Unsupported gpu architecture 'sm_81'", "is in no toolkit"),
+        ("cuInit: CUDA_ERROR_STUB_LIBRARY", "stub of libcuda was loaded"),
+        ("copy: invalid resource handle", "the usual cause is not the link"),
+        ("copy: invalid device symbol", "an address or a string"),
+        ("a.so: undefined symbol: cuKernelGetName", "was added in CUDA 12.3"),
+    ],
+)
+def test_the_evidence_has_the_right_fact(log, words):
+    assert words in " ".join(findings(log)[0].evidence)
+
+
+def test_one_function_that_a_runtime_lacks_gets_only_guesses():
+    assert {f.confidence for f in findings(undefined("__cudaInitModule"))} == {"possible"}
+
+
+def test_the_driver_s_functions_are_dated_as_the_toolkit_dates_them():
+    roots = [Path("/usr/local/cuda"), Path(shutil.which("nvcc") or "/").parent.parent]
+    headers = [path for root in roots for path in root.glob("include/cudaTypedefs.h")]
+    if not headers:
+        pytest.skip("no toolkit has cudaTypedefs.h")
+    first = {}
+    for name, number in re.findall(r"\*PFN_(\w+?)_v(\d+)\b", headers[0].read_text()):
+        first[name] = min(version(number), first.get(name, (99, 0)))
+    dated = {name: added_in(name).cuda for name in first if added_in(name)}
+    assert dated
+    assert dated == {name: first[name] for name in dated}
+
+
+@pytest.mark.parametrize(
+    ("name", "home", "major"),
+    [
+        ("libcudart.so.11.0", "toolkit", 11),
+        ("cudart64_110.dll", "toolkit", 11),
+        ("cublas64_92.dll", "toolkit", 9),
+        ("libnppicc.so.12", "toolkit", 12),
+        ("cupti64_2025.1.0.dll", "toolkit", 0),
+        ("libnvrtc-builtins.so.12.4", "toolkit", 0),
+        ("libcufft.so.11", "toolkit", 0),
+        ("libnvjpeg2k.so.0", "elsewhere", 0),
+        ("libnvidia-container.so.1", "elsewhere", 0),
+        ("libnvidia-ml.so.1", "driver", 0),
+    ],
+)
+def test_a_library_s_name_tells_only_what_it_can(name, home, major):
+    library = nvidia_library(name)
+    assert (library.home, library.cuda_major) == (home, major)
+
+
+UNRESOLVED = "ptxas fatal   : Unresolved extern function '_Z3inci'\n"
+AFTER_IT = "ar: a.o: No such file or directory\n" + undefined("step_gpu(int*)")
+
+
+def test_what_follows_from_a_failed_compile_is_no_finding():
+    result = diagnosis(f"{UNRESOLVED}{AFTER_IT}make: *** [Makefile:4: all] Error 1")
+    assert [finding.cause for finding in result.findings] == causes(UNRESOLVED)
+    assert result.unexplained == []
+
+
+def test_an_unexplained_compile_error_has_consequences_too():
+    error = 'a.cu(3): error: identifier "wind" is undefined'
+    result = diagnosis(f"{error}\n{AFTER_IT}")
+    assert (result.findings, result.unexplained) == ([], [error])
+
+
+def test_a_link_beside_a_compile_that_make_saw_fail_is_judged_after_it():
+    log = f"{UNRESOLVED}{AFTER_IT}{undefined(REGISTER)}make: *** [Makefile:2: b.o] Error 255"
+    assert causes(log)[:2] == ["missing-rdc", "missing-dlink"]
+    assert "cu-not-compiled" in causes(log)

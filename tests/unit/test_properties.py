@@ -5,6 +5,7 @@ import gzip
 import html
 import json
 import lzma
+import os
 import random
 import re
 from functools import cache
@@ -13,6 +14,7 @@ import pytest
 import samples
 from support import causes, diagnosis, each_sample, findings
 
+from linklab.engine import registry
 from linklab.errors import InputError
 from linklab.observe.logs import source
 from linklab.output.report import render_finding
@@ -154,16 +156,18 @@ def test_what_is_no_log_is_refused(data, kind):
         findings(data)
 
 
-def test_spliced_logs_give_printable_findings():
+def test_mutated_logs_give_printable_findings():
     chance = random.Random(5)
     logs = [log for _, log in samples.ALL]
-    oddities = ("\x1b[2J", "\x9b", "\u202e", "'", '"', "(", "\\", "%s", "{}", "\n", "../", "/")
+    logs += [log for cause in registry.causes().values() for log in cause.fires]
+    oddities = ("\x1b[2J", "\x9b", "\u202e", "'", '"', "(", "\\", "%s", "{}", "\n", "../", "/", "")
     rendered = 0
-    for _ in range(200):
+    for _ in range(int(os.environ.get("LOG_MUTATIONS", 300))):
         text = "\n".join(chance.sample(logs, 3))
         for _ in range(4):
             at = chance.randrange(len(text))
-            text = text[:at] + chance.choice(oddities) + text[at + chance.randrange(30) :]
+            new = chance.choice((*oddities, text[at : at + 9] * 20, chance.choice(text.split(" "))))
+            text = f"{text[:at]}{new}{text[at + chance.randrange(30) :]}."
         for finding in findings(text):
             assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", render_finding(finding))
             rendered += 1

@@ -173,7 +173,7 @@ def test_a_sample_is_explained_or_shown(cause, log):
     result = diagnosis(log)
     if not cause:
         assert result.unexplained or "warning" in log
-    elif result.findings[0].confidence != "possible":
+    else:
         assert result.unexplained == []
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from linklab.causes.older_library import DRIVER_PARTS_DIFFER
-from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
-from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_notice
+from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model import releases
 from linklab.model.binary import Binary, Form
-from linklab.model.log import Notice, Stage, Topic
+from linklab.model.log import Notice, Topic
 from linklab.model.releases import Release
 from linklab.observe.logs import wordings
 
@@ -61,22 +61,28 @@ _DRIVER_VERSION = Topic(
     order=-1,
     is_remark=True,
 )
-# Functions of the driver that programs often want too early, and the release that added each.
+# Functions of the driver that programs often want too early, as cudaTypedefs.h dates them.
 _ADDED_IN = {
-    r"cuMem(?:Create|Map|Address|Release|Unmap|SetAccess)": (10, 2),
-    r"cuMem(?:Pool|AllocAsync|FreeAsync)": (11, 2),
-    r"cuGetProcAddress$": (11, 3),
-    r"cuDeviceGetUuid_v2|cuCtxCreate_v3": (11, 4),
-    r"cuLaunchKernelEx|cuOccupancyMax\w+Cluster": (11, 8),
-    r"cuTensorMap|cuLibrary|cuKernel|cuGetProcAddress_v2|cu(?:Ctx|Stream)GetId": (12, 0),
-    r"cuMulticast": (12, 1),
-    r"cuGreenCtx|cuFuncGetParamInfo": (12, 4),
-    r"cuCtxCreate_v4": (12, 5),
+    "10.2": r"Mem(?:Create|Map|Unmap|Release|Address(?:Free|Reserve)|[GS]etAccess)",
+    "11.1": r"MemMapArrayAsync|GraphUpload|EventRecordWithFlags",
+    "11.2": r"MemPool(?:Create|Destroy|TrimTo|[GS]etA\w+)|Mem(?:Alloc|AllocFromPool|Free)Async",
+    "11.3": r"GetProcAddress",
+    "11.4": r"DeviceGetUuid_v2|CtxCreate_v3|GraphInstantiateWithFlags",
+    "11.6": r"LaunchKernelEx",
+    "11.7": r"OccupancyMax(?:ActiveClusters|PotentialClusterSize)|ModuleGetLoadingMode",
+    "12.0": r"TensorMap(?:Encode(?:Tiled|Im2col)|ReplaceAddress)|GetProcAddress_v2|CtxGetId"
+    r"|Library(?:LoadData|LoadFromFile|Unload|Get(?:Global|Kernel|Managed|Module))|StreamGetId"
+    r"|Kernel(?:[GS]etAttribute|GetFunction|SetCacheConfig)",
+    "12.1": r"Multicast(?:AddDevice|Bind(?:Addr|Mem)|Create|GetGranularity|Unbind)",
+    "12.3": r"(?:Func|Kernel)GetName",
+    "12.4": r"GreenCtx(?:Create|Destroy|GetDevResource|(?:Record|Wait)Event)|CtxFromGreenCtx"
+    r"|(?:Func|Kernel)GetParamInfo|Library(?:EnumerateKernels|GetKernelCount)",
+    "12.5": r"CtxCreate_v4|GreenCtxStreamCreate|KernelGetLibrary",
+    "12.8": r"TensorMapEncodeIm2colWide|Memcpy(?:3D)?BatchAsync|StreamGetDevice",
+    "12.9": r"GreenCtxGetId",
 }
-_ASK = "nvidia-smi  # its CUDA Version is the newest toolkit that the driver supports"
 _NO_DRIVER = "a missing driver, as in a container without --gpus, gives the same message"
 _BY_MAJOR = "CUDA 13 needs 580, CUDA 12 needs 525, and CUDA 11 needs 450"
-_ANY_NEWER = "that has it, and see that no other libcuda comes first in LD_LIBRARY_PATH"
 _MACHINE_CODE = "build machine code for this GPU (-arch=native), so that no PTX is compiled"
 
 
@@ -97,36 +103,30 @@ def refused(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     yield replace(finding, confidence="certain" if reproduced else "likely")
 
 
-@on_log(Stage.LOAD, first=True)
-def functions_too_new(evidence: Evidence) -> Iterator[Finding]:
-    """A function of the driver is undefined at load. Forgetting -lcuda prints the same."""
-    for message in evidence.log.undefined(Stage.LOAD):
-        added = (cuda for names, cuda in _ADDED_IN.items() if re.match(names, message.symbol))
-        release = releases.numbered(next(added, None))
-        user = message.wanted_by
-        asked = releases.nvidia_library(user.leaf) if user and user.is_shared_library else None
-        in_driver = asked and asked.in_driver
-        unit = evidence.files.unit(message.wanted_by)
-        if in_driver or (release and (not unit or "libcuda.so.1" in unit.needed)):
-            needs = f"{release.driver} or newer ({release})" if release else _ANY_NEWER
-            guard = "; or call it only where cudaGetDriverEntryPoint finds it" if release else ""
-            yield Finding(
-                DRIVER_TOO_OLD.name,
-                "likely",
-                f"the driver lacks {message.symbol}",
-                (Clue(message.symbol, f"was added in {release}"),) if release else (),
-                f"install a driver {needs}{guard}",
-                _ASK,
-                explains=(message,),
-            )
-            if not (unit or in_driver):
-                yield Finding(
-                    "missing-driver-library",
-                    "possible",
-                    f"the file that needs {message.symbol} may have been linked without -lcuda",
-                    check="readelf -d FILE | grep libcuda.so",
-                    explains=(message,),
-                )
+@on_guess(Symptom.OF_A_LIBRARY)
+def guess_function(seen: Sighting) -> Iterator[Guess]:
+    """Forgetting -lcuda prints the same, unless the driver itself was asked for the function."""
+    if seen.library != "cuda" or not seen.at_load:
+        return
+    unit = seen.evidence.files.unit(seen.file)
+    is_linked = not unit or "libcuda.so.1" in unit.needed
+    dated = [(release, name) for name in seen.symbols if (release := added_in(name))]
+    if dated and is_linked:
+        release, name = max(dated)
+        fix = (
+            f"install a driver {release.driver} or newer ({release}); or call it only where "
+            "cudaGetDriverEntryPoint finds it"
+        )
+        yield Guess(DRIVER_TOO_OLD, 8, Clue(name, f"was added in {release}"), fix)
+    elif seen.file.leaf.startswith("libcuda.") or (unit and is_linked):
+        fix = "install a newer driver, and see that no other libcuda comes first on the path"
+        yield Guess(DRIVER_TOO_OLD, 8, "the driver that was loaded does not have it", fix)
+
+
+def added_in(function: str) -> Release | None:
+    """The release that added a function of the driver, if the table has it."""
+    added = (cuda for cuda, names in _ADDED_IN.items() if re.fullmatch(f"cu(?:{names})", function))
+    return releases.numbered(releases.version(next(added, "")))
 
 
 @on_files
@@ -163,7 +163,7 @@ def _finding(
         f"the driver is too old for {'the PTX of the program' if for_ptx else 'the CUDA runtime'}",
         tuple(clues),
         f"{_MACHINE_CODE}; or {fix}" if for_ptx else fix,
-        "" if driver else _ASK,
+        "" if driver else DRIVER_TOO_OLD.test,
     )
 
 

@@ -1,9 +1,7 @@
 """A library of the toolchain is not given to the host link, or the linker cannot find it."""
 
 import os
-import posixpath
 import re
-import shlex
 from collections.abc import Iterator
 
 from linklab.causes.missing_cudadevrt import MISSING_CUDADEVRT
@@ -15,24 +13,27 @@ from linklab.model.actions import AddFlag, AddInput, Step
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, Notice, Stage
 from linklab.model.releases import nvidia_library
-from linklab.symbols import Role, library_of, role
+from linklab.symbols import Role, has_c_linkage, library_of, role
+
+
+def _adding(library: str, target: str) -> dict[BuildSystem, str]:
+    """How each build system adds a library to a link. CMake's toolkit package may have a target."""
+    found = f"find_package(CUDAToolkit) and target_link_libraries(<target> CUDA::{target})"
+    return {
+        BuildSystem.CMAKE: found if target else f"target_link_libraries(<target> {library})",
+        BuildSystem.MSBUILD: f"add {library}.lib to Linker > Input > Additional Dependencies",
+        BuildSystem.BAZEL: f"add the target of lib{library} to deps",
+        BuildSystem.SETUPTOOLS: f"add '{library}' to the extension's libraries",
+        BuildSystem.TORCH_EXTENSION: f"add '{library}' to CUDAExtension's libraries",
+        BuildSystem.MESON: f"add dependency('cuda', modules: ['{library}']) to its dependencies",
+        BuildSystem.CARGO: f'in build.rs, print "cargo:rustc-link-lib={library}"',
+    }
+
 
 MISSING_CUDART = Cause(
     "missing-cudart",
     fix="add -L$CUDA_HOME/lib64 -lcudart after the objects, or link with nvcc",
-    fix_in={
-        BuildSystem.CMAKE: (
-            "find_package(CUDAToolkit) and target_link_libraries(<target> CUDA::cudart)"
-        ),
-        BuildSystem.MSBUILD: "add cudart_static.lib to Linker > Input > Additional Dependencies",
-        BuildSystem.BAZEL: "add the CUDA runtime's target to deps",
-        BuildSystem.SETUPTOOLS: "add 'cudart' to the extension's libraries",
-        BuildSystem.MESON: "add dependency('cuda') to the target's dependencies",
-        BuildSystem.CARGO: (
-            'in build.rs, print "cargo:rustc-link-lib=cudart", and the toolkit\'s lib64 as '
-            '"cargo:rustc-link-search"'
-        ),
-    },
+    fix_in=_adding("cudart", "cudart"),
     test="make VERBOSE=1 | grep cudart  # is it on the link at all?",
     fires=["undefined reference to `cudaMalloc'"],
     silent=['a.cu(4): error: identifier "cudaMalloc" is undefined'],
@@ -40,14 +41,7 @@ MISSING_CUDART = Cause(
 MISSING_DRIVER_LIBRARY = Cause(
     "missing-driver-library",
     fix="add -lcuda after the objects, and -L$CUDA_HOME/lib64/stubs if no driver is installed",
-    fix_in={
-        BuildSystem.CMAKE: (
-            "find_package(CUDAToolkit) and target_link_libraries(<target> CUDA::cuda_driver)"
-        ),
-        BuildSystem.MSBUILD: "add cuda.lib to Linker > Input > Additional Dependencies",
-        BuildSystem.BAZEL: "add the CUDA driver's target, or its stub, to deps",
-        BuildSystem.SETUPTOOLS: "add 'cuda' to the extension's libraries",
-    },
+    fix_in=_adding("cuda", "cuda_driver"),
     note=(
         "Functions named cu... belong to the driver API, in libcuda. Those named cuda... belong "
         "to the runtime, in libcudart. nvcc links the runtime by itself, but never the driver "
@@ -91,8 +85,13 @@ _LIBRARY = r"-l(?:CUDA::|:lib)?(?P<symbol>[\w+-]+(?:\.\d+)*)"
 _ARCHIVE_OR_SHARED = r"(?P<file>[^\s'\"`‘]{0,500}/lib(?P<symbol>[\w+-]+)\.(?:a|so)[.\d]*)"
 _HAS_ARCHIVE = re.compile("cublas|cufft|curand|cusolver|cusparse|npp|nvrtc|nvJitLink")
 _CMAKE_NAMES = {"nvidia-ml": "nvml", "cufile": "cuFile"}
-# What CMake leaves around the name of a library that it could not resolve.
-_DECORATION = re.compile(r"^(?:CUDA|opencv_dep)_|(?:_static)?(?:_LIBRARY-NOTFOUND|\.[\d.]+)?$")
+_FINDING_IT = {
+    "toolkit": 'add -L"$CUDA_HOME/lib64" to the link; the toolkits of conda and pip keep their '
+    "libraries in lib, so there use that folder, or make lib64 a link to it",
+    "driver": 'make lib{0}.so findable: add -L"$CUDA_HOME/lib64/stubs" to the link or that folder '
+    "to LIBRARY_PATH (for Triton, TRITON_LIBCUDA_PATH), or link the name to lib{0}.so.1",
+    "elsewhere": "install {0}, which the toolkit lacks, and give the link its folder",
+}
 _WITHOUT_DRIVER = (
     'on a machine without a driver, add -L"$CUDA_HOME/lib64/stubs" -lcuda to the link, or link '
     "with -Wl,--allow-shlib-undefined"
@@ -101,27 +100,6 @@ _DRIVER_PART_ABSENT = (
     "give the linker the driver's libraries with -Wl,-rpath-link,FOLDER (a container has them only "
     "under --gpus all, or --runtime nvidia on Jetson), or link with -Wl,--allow-shlib-undefined"
 )
-
-
-def _cause_without(library: str) -> Cause:
-    return _CAUSES.get(library, MISSING_TOOLKIT_LIBRARY)
-
-
-def _adding(library: str, system: BuildSystem) -> str:
-    """How to add one of those libraries to a link."""
-    known = nvidia_library(library)
-    if (
-        system is BuildSystem.CMAKE
-        and known
-        and (known.home == "toolkit" or library in _CMAKE_NAMES)
-    ):
-        target = f"CUDA::{_CMAKE_NAMES.get(library, library)}"
-        return f"find_package(CUDAToolkit) and target_link_libraries(<target> {target})"
-    if system is BuildSystem.MSBUILD:
-        return f"add {library}.lib to Linker > Input > Additional Dependencies"
-    if system in (BuildSystem.SETUPTOOLS, BuildSystem.TORCH_EXTENSION):
-        return f"add '{library}' to the extension's libraries"
-    return f"add -l{library} to the link, after the objects"
 
 
 @on_notice(
@@ -146,8 +124,30 @@ def _adding(library: str, system: BuildSystem) -> str:
 )
 def not_found(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The link names one of NVIDIA's libraries, and the linker has no folder with it."""
-    if library := _library_in(notice):
-        yield _not_found(evidence, notice, library)
+    name = _undecorated(notice.symbol)
+    if not (library := nvidia_library(name)):
+        return
+    cause = _CAUSES.get(name, MISSING_TOOLKIT_LIBRARY)
+    headline = f"the link asks for the library {notice.symbol}, and the linker cannot find it"
+    link = evidence.failed_link(notice, Action.LINK)
+    for folder in link.library_folders if link else ():
+        other = os.path.abspath(evidence.files.directory / folder).removesuffix("64")
+        files = (f"{other}/lib{notice.symbol}.{suffix}" for suffix in ("so", "a"))
+        if link and folder.endswith("lib64") and any(map(os.path.exists, files)):
+            clue = Clue(other, "has it, and the link looks in lib64")
+            action = AddFlag(Step(link.output, command=link), f"-L{other}")
+            yield Finding(cause.name, "certain", headline, (clue,), actions=(action,))
+            return
+    fix = library.withdrawn or _FINDING_IT[library.home].format(name)
+    if evidence.log.on_windows and library.home != "elsewhere" and not library.withdrawn:
+        fix = f"add the folder of {name}.lib, usually $(CUDA_PATH)\\lib\\x64, to the library path"
+    yield Finding(cause.name, "certain", headline, fix=fix)
+
+
+def _undecorated(text: str) -> str:
+    """Take off what CMake leaves around the name of a library that it could not resolve."""
+    name = re.sub(r"^(?:CUDA|opencv_dep)_|(?:_static)?(?:_LIBRARY-NOTFOUND|\.[\d.]+)?$", "", text)
+    return name.lower() if name.isupper() else name
 
 
 @on_notice(
@@ -162,66 +162,19 @@ def not_found(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 )
 def not_configured(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The build stops short of the link: it has no path for the library, or a wrong one."""
-    if library := _library_in(notice):
-        stub = "; with no driver, use lib64/stubs/libcuda.so" * (library == "cuda")
+    name = _undecorated(notice.symbol)
+    if library := nvidia_library(name):
         fix = (
-            f"install lib{library} or correct its path; in CMake, delete CMakeCache.txt, call "
-            f"find_package(CUDAToolkit) first, and set CUDAToolkit_ROOT to the toolkit{stub}"
+            f"install lib{name} or correct its path (the driver's have stubs in lib64/stubs); in "
+            "CMake, delete CMakeCache.txt, set CUDAToolkit_ROOT and call find_package(CUDAToolkit)"
         )
         yield Finding(
-            _cause_without(library).name,
+            _CAUSES.get(name, MISSING_TOOLKIT_LIBRARY).name,
             "likely" if notice.file else "possible",
-            f"the build needs the library {library}, and does not find it",
+            f"the build needs the library {name}, and does not find it",
             (evidence.clue(notice.file, "is not there"),) if notice.file else (),
-            _withdrawn(library) or fix,
+            library.withdrawn or fix,
         )
-
-
-def _library_in(notice: Notice) -> str:
-    """The library that a notice names, if it is NVIDIA's."""
-    name = _DECORATION.sub("", notice.symbol)
-    return "" if not nvidia_library(name) else name.lower() if name.isupper() else name
-
-
-def _not_found(evidence: Evidence, notice: Notice, library: str) -> Finding:
-    link = evidence.failed_link(notice, Action.LINK)
-    searched = link.library_folders if link else ()
-    siblings = [f.removesuffix("64") for f in searched if posixpath.basename(f) == "lib64"]
-    names = (f"lib{notice.symbol}.so", f"lib{notice.symbol}.a")
-    places = [(folder, evidence.files.directory / folder) for folder in siblings]
-    folder = next((f for f, path in places if any(os.path.exists(path / n) for n in names)), "")
-    option = f"-L{os.path.abspath(evidence.files.directory / folder)}"
-    return Finding(
-        _cause_without(library).name,
-        "certain",
-        f"the link asks for the library {notice.symbol}, and the linker cannot find it",
-        (Clue(folder, "has it, and the link looks in lib64"),) if folder else (),
-        f"add {shlex.quote(option)} to the link" if folder else _finding_it(library, evidence),
-        actions=(AddFlag(Step(link.output, command=link), option),) if link and folder else (),
-    )
-
-
-def _finding_it(library: str, evidence: Evidence) -> str:
-    known = nvidia_library(library)
-    if advice := _withdrawn(library):
-        return advice
-    if known and known.home == "elsewhere":
-        return f"install {library}, which the toolkit lacks, and give the link its folder"
-    if evidence.log.on_windows:
-        return (
-            f"add the folder of {library}.lib, usually $(CUDA_PATH)\\lib\\x64, to the library path"
-        )
-    if known and known.in_driver:
-        return (
-            f'make lib{library}.so findable: add -L"$CUDA_HOME/lib64/stubs" to the link or that '
-            f"folder to LIBRARY_PATH, or link the name to the driver's lib{library}.so.1"
-            + "; Triton reads its folder from TRITON_LIBCUDA_PATH"
-            * (library == "cuda")
-        )
-    return (
-        'add -L"$CUDA_HOME/lib64" to the link; the toolkits of conda and pip keep their libraries '
-        "in lib, so there use that folder, or make lib64 a link to it"
-    )
 
 
 @on_notice(
@@ -247,7 +200,7 @@ def dependencies(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
         "certain",
         f"the linker cannot find {notice.symbol}",
         (evidence.clue(notice.file, "needs it"),),
-        _WITHOUT_DRIVER if library == "cuda" else _DRIVER_PART_ABSENT * known.in_driver,
+        _WITHOUT_DRIVER if library == "cuda" else _DRIVER_PART_ABSENT if known.in_driver else "",
         explains=tuple(lost),
     )
 
@@ -266,11 +219,16 @@ def runtime_not_on_the_link(problem: Problem) -> Iterator[Finding]:
 
 @on_guess(Symptom.OF_A_LIBRARY)
 def guess_left_out(seen: Sighting) -> Iterator[Guess]:
-    cause, library = _cause_without(seen.library), seen.library
+    cause, library = _CAUSES.get(seen.library, MISSING_TOOLKIT_LIBRARY), seen.library
     # The toolkit's archives call functions that only its other archives export.
-    if _HAS_ARCHIVE.match(library) and re.search(r"lib(?:cu|nv|npp)\w*\.a$", seen.file.path):
+    if _HAS_ARCHIVE.match(library) and seen.by_toolkit_archive:
         library += "_static"
-    fix = _adding(library, seen.evidence.build_system) if cause is MISSING_TOOLKIT_LIBRARY else ""
+    fix = ""
+    if cause is MISSING_TOOLKIT_LIBRARY:
+        known = nvidia_library(library)
+        target = _CMAKE_NAMES.get(library, library if known and known.home == "toolkit" else "")
+        plain = f"add -l{library} to the link, after the objects"
+        fix = _adding(library, target).get(seen.evidence.build_system, plain)
     actions = (AddInput(seen.step, f"-l{library}"),) if seen.link else ()
     reason = f"lib{seen.library} has it, and may be missing from the link"
     if seen.is_library_given:
@@ -281,6 +239,23 @@ def guess_left_out(seen: Sighting) -> Iterator[Guess]:
         yield Guess(cause, 7, Clue("the link", f"is not given lib{seen.library}"))
     if seen.is_versioned:
         yield Guess(cause, -4)
+    # dlsym names the library in which it looked, so that one is there.
+    if seen.at_load and seen.file.leaf.startswith(f"lib{seen.library}."):
+        yield Guess(cause, -6)
+    # Every object of nvcc's wants more than these, so something has served it as a runtime.
+    if all(re.match(r"__cuda(?:InitModule|Register\w*Var)", name) for name in seen.symbols):
+        yield Guess(cause, -2)
+
+
+@on_guess(Symptom.OF_THE_PROJECT)
+def guess_companion(seen: Sighting) -> Iterator[Guess]:
+    if seen.by_toolkit_archive and "cudart" not in seen.file.path and has_c_linkage(seen.symbol):
+        fix = (
+            "add the toolkit's archive that defines it after the one in need: libculibos.a, or for "
+            "cuSOLVER its lapack and metis archives; or link the shared library instead"
+        )
+        reason = "the toolkit's archives need one another, and cannot say so"
+        yield Guess(MISSING_TOOLKIT_LIBRARY, 5, reason, fix)
 
 
 @on_guess(Symptom.OF_A_LIBRARY, Symptom.OF_THE_PROJECT)
@@ -296,8 +271,3 @@ def guess_dependency(seen: Sighting) -> Iterator[Guess]:
     if seen.by_nvidia_library and not (seen.library or seen.is_versioned):
         reason = f"the linker may not find a library of the driver that {seen.user} needs"
         yield Guess(DEPENDENCY_NOT_FOUND, 5, reason, _DRIVER_PART_ABSENT)
-
-
-def _withdrawn(library: str) -> str:
-    known = nvidia_library(library)
-    return known.withdrawn if known else ""

@@ -42,6 +42,7 @@ FATBIN_TOO_LARGE = Cause(
         "Host code reaches its data by 32-bit offsets. The embedded device code lies between the "
         "two, in one copy for each architecture; past 2 GiB the offsets no longer fit."
     ),
+    test="size -A *.o | grep fatbin  # do these sizes add up to nearly 2 GiB?",
     fires=["a.cu.o: relocation truncated to fit: R_X86_64_PC32 against `.bss'"],
     silent=["a.cu.o: relocation truncated to fit: R_X86_64_PC32 against `x' in COMMON"],
 )
@@ -130,11 +131,10 @@ def size(evidence: Evidence) -> Iterator[Finding]:
     if not notices or "COMMON" in signs or not (evidence.log.mentions_cuda or in_the_middle):
         return
     yield Finding(
-        "fatbin-too-large",
+        FATBIN_TOO_LARGE.name,
         "likely" if evidence.log.mentions_cuda else "possible",
         "the output has outgrown the 2 GiB that a relocation can span",
         (Clue("", "it holds one copy of the device code for each architecture"),),
-        check="" if evidence.log.mentions_cuda else "size -A *.o | grep fatbin",
         more=len(notices) - 1,
         explains=tuple(notices),
     )

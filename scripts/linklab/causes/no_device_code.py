@@ -31,7 +31,7 @@ HOST_ONLY_DEFINITION = Cause(
 UNINSTANTIATED_TEMPLATE = Cause(
     "uninstantiated-template",
     fix="instantiate the template explicitly beside its body, or move the body into the header",
-    test="nm -AC *.o *.a | grep -w NAME  # is this instance defined nowhere?",
+    test="grep -rnw NAME SOURCE_DIR | grep -w template  # is no line an instantiation of it?",
     fires=["nvlink error : Undefined reference to '_Z4dragIfET_S0_' in 'a.o'"],
     silent=["nvlink error : Undefined reference to '_Z4dragf' in 'a.o'"],
 )

@@ -40,10 +40,13 @@ MISSING_SYSTEM_LIBRARIES = Cause(
 _C_COMPILER = re.compile(r"(?:\S+-)?(?:g?cc|clang|gfortran|mpicc|mpif\w+)(?:-[\d.]+)?")
 
 
-@on_guess(Symptom.OF_THE_SYSTEM)
+@on_guess(Symptom.OF_THE_SYSTEM, Symptom.OF_THE_PROJECT)
 def guess_system(seen: Sighting) -> Iterator[Guess]:
-    if seen.library != "stdc++" and re.search(r"lib(?:cu|nv|npp|nccl)\w*\.a$", seen.file.path):
-        reason = "an archive cannot say which libraries it needs, and only nvcc adds them unasked"
+    reason = "an archive cannot say which libraries it needs, and only nvcc adds them unasked"
+    if seen.file.path.endswith("cudart_static.lib"):
+        fix = "add kernel32.lib and Windows' other default libraries, or drop /NODEFAULTLIB"
+        yield Guess(MISSING_SYSTEM_LIBRARIES, 8, reason, fix)
+    elif seen.library not in ("", "stdc++") and seen.by_toolkit_archive:
         added = [act.AddInput(seen.step, name) for name in ("-ldl", "-lrt", "-lpthread")]
         yield Guess(MISSING_SYSTEM_LIBRARIES, 8, reason, actions=(*added,) if seen.link else ())
 

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,7 +12,7 @@ from linklab.binaries.build_files import BuildFiles
 from linklab.findings import Clue
 from linklab.model.binary import Binary
 from linklab.model.command import Action, Command
-from linklab.model.log import BuildSystem, FileName, Message, files_of
+from linklab.model.log import BuildSystem, FileName, Message, Undefined, files_of
 
 _LONG_NAME = 48
 _LOOK_BACK = 1000
@@ -50,10 +51,23 @@ class Evidence:
         return self.log.commands[max(0, end - _LOOK_BACK) : end][::-1]
 
     def failed_compile(self, message: Message) -> Command | None:
-        """The whole-program compile that make says failed, else the last before a message."""
+        """The whole-program compile that printed a message.
+
+        A shell loop hides its commands, and then an error is from the one that made no object.
+        """
         failed = [command for path in self.failed_outputs for command in self.files.makers(path)]
         commands = [*failed, *self.commands_before(message)[:_JOBS]]
+        if isinstance(message, Undefined) and not any(command.as_cuda for command in failed):
+            compiles = (c for c in commands + self._recorded if c.action is Action.COMPILE)
+            commands[:0] = [c for c in compiles if not self.files.locate(c.output)]
         return next((c for c in commands if c.as_cuda and not c.relocatable), None)
+
+    def failed_with(self, message: Message, pattern: str) -> Command | None:
+        """The CUDA command that printed a message about one of its words."""
+        commands = [*self.commands_before(message), *self._recorded]
+        of_cuda = (command for command in commands if command.by_nvcc or command.as_cuda)
+        having = (c for c in of_cuda if re.search(pattern, " ".join(c.words)))
+        return min(having, key=lambda command: not self._failed(command), default=None)
 
     def failed_link(self, message: Message, *actions: Action) -> Command | None:
         """The link that printed a message: it takes the files that the message is about.

@@ -8,7 +8,7 @@ from linklab.engine.evidence import Evidence
 from linklab.engine.guessing import guesses
 from linklab.engine.registry import Rule
 from linklab.findings import Finding, Severity
-from linklab.model.log import Message, Notice
+from linklab.model.log import Message, Notice, Stage
 from linklab.symbols import demangle_all
 
 _MOST_CLUES = 6
@@ -49,14 +49,15 @@ def _apply(rules: Iterable[Rule], evidence: Evidence) -> list[Finding]:
 
 
 def _rank(finding: Finding) -> tuple[int, bool]:
-    """Sure errors, likely errors, warnings, guesses, and last what does no harm."""
+    """A failed compile, other errors, warnings, guesses, and last what does no harm."""
     if finding.severity is Severity.HARMLESS:
         return 4, False
     if finding.confidence == "possible":
         return 3, False
     if finding.severity is Severity.WARNING:
         return 2, finding.confidence != "certain"
-    return int(finding.confidence != "certain"), False
+    is_compile = any(getattr(m, "stage", None) is Stage.COMPILE for m in finding.explains[:1])
+    return int(not is_compile), finding.confidence != "certain"
 
 
 def _conclude(findings: list[Finding]) -> list[Finding]:

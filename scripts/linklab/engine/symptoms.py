@@ -24,7 +24,7 @@ _IN_EVERY_RELEASE = re.compile(
     r"|Stream(?:Create|Sync|Destroy|Wait)|Event|HostAlloc)|\w+(?:Create|Destroy)(?:_v2)?$|cuInit"
 )
 _IN_SOME_RELEASES = re.compile(
-    r"__cuda(?:P(?:ush|op)CallConfiguration|RegisterFatBinaryEnd|GetKernel|LaunchKernel|InitModule)"
+    r"__cuda(?:P(?:ush|op)CallConfiguration|RegisterFatBinaryEnd|GetKernel|LaunchKernel)"
     r"|cuda(?:\w+_v\d|LaunchKernelExC|GetDriverEntryPoint|Graph[A-Z]|MemPool|(?:Malloc|Free)Async"
     r"|Library|UserObject|Stream\w*Capture|GetFuncBySymbol)|__nvJitLink"
 )
@@ -197,6 +197,12 @@ class Sighting:
         return self.file.is_shared_library and bool(nvidia_library(self.file.leaf))
 
     @property
+    def by_toolkit_archive(self) -> bool:
+        """Whether the reference comes from inside one of NVIDIA's static libraries."""
+        name = FileName(self.file.path).leaf
+        return bool(re.search(r"(?:_static\w*|culibos)\.(?:a|lib)$", name) and nvidia_library(name))
+
+    @property
     def is_versioned(self) -> bool:
         """The reference names the library, so whatever has it was linked with that library."""
         return bool(self.version) and not self.version.startswith("@")
@@ -223,7 +229,8 @@ class Sighting:
         if scope.startswith((*_OTHER_PROJECTS, "nv")) or self.version or self.log.other_platform:
             return False
         others = (m.symbol for m in self.log.undefined(Stage.HOST_LINK, Stage.LOAD))
-        if self.by_nvidia_library or self.passed_over or any(map(library_of, others)):
+        by_nvidia = self.by_nvidia_library or self.by_toolkit_archive
+        if by_nvidia or self.passed_over or any(map(library_of, others)):
             return False
         words = name_words(name)
         is_launcher = len(words & {"kernel", "launcher"}) + self.log.mentions_cuda >= 2

@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from linklab.findings import Finding, Severity
-from linklab.model.log import Log, Message, Stage, Undefined
+from linklab.model.log import Log, Message, Undefined
 from linklab.symbols import demangle
 
 
 def unexplained(log: Log, findings: Sequence[Finding]) -> list[str]:
     """Return those lines. One such as `make: ***` counts only if nothing says what failed."""
-    explained = {
-        _subject(message)
-        for finding in findings
-        for message in finding.explains
-        if finding.confidence != "possible" or _is_about_device_code(message)
-    }
+    explained = {_subject(message) for finding in findings for message in finding.explains}
     specific = [error for error in log.errors if not error.is_summary]
     if not specific and not any(f.severity is Severity.ERROR for f in findings):
         return [error.text for error in log.errors]
@@ -26,8 +21,3 @@ def _subject(message: Message) -> object:
     if isinstance(message, Undefined):
         return message.stage, demangle(message.symbol)
     return message
-
-
-def _is_about_device_code(message: Message) -> bool:
-    """Guesses cover the causes of a missing device symbol. Other errors have many more."""
-    return getattr(message, "stage", None) in (Stage.COMPILE, Stage.DEVICE_LINK)

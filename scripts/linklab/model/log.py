@@ -151,6 +151,7 @@ class ErrorLine:
     message: Message | None = None
     is_summary: bool = False
     """It only passes on a failure, as `collect2: error` and `make: ***` do."""
+    line: int = field(default=0, compare=False)
 
 
 class BuildSystem(enum.Enum):

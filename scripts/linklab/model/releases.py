@@ -48,6 +48,34 @@ RELEASES = (
     Release((13, 1), 590, (9, 1)),
     Release((13, 2), 595, (9, 2)),
 )
+# The GPUs that each release was the first to compile for, and the first not to.
+_GPUS_ADDED = {
+    "10.0": (75,),
+    "11.0": (80,),
+    "11.1": (86,),
+    "11.4": (87,),
+    "11.8": (89, 90),
+    "12.8": (100, 101, 120),
+    "12.9": (103, 121),
+    "13.0": (88, 110),
+}
+_GPUS_DROPPED = {
+    "9.0": (20, 21),
+    "11.0": (30, 32),
+    "12.0": (35, 37),
+    "13.0": (50, 52, 53, 60, 61, 62, 70, 72, 101),
+}
+
+
+def support(gpu: int, suffix: str = "") -> tuple[str, str]:
+    """The release that added an architecture and the one that dropped it, where either is known."""
+    added = [cuda for cuda, gpus in _GPUS_ADDED.items() if gpu in gpus]
+    dropped = [cuda for cuda, gpus in _GPUS_DROPPED.items() if gpu in gpus]
+    if suffix and gpu < {"a": 90, "f": 100}[suffix]:
+        return "", ""
+    if added and suffix:
+        added = [max(added[0], {"a": "12.0", "f": "12.9"}[suffix])]
+    return "".join(f"CUDA {cuda}" for cuda in added), "".join(f"CUDA {cuda}" for cuda in dropped)
 
 
 @dataclass(frozen=True)

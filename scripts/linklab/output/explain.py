@@ -63,20 +63,14 @@ def _paragraphs(prose: str, width: int) -> Iterator[str]:
             yield _table(paragraph, width).translate(_SHOW)
         else:
             items = (_plain(item) for item in _ITEM.split(paragraph) if item)
-            hang = "  " * bool(_ITEM.match(paragraph))
+            hang = "  " if _ITEM.match(paragraph) else ""
             yield "\n".join(_fill(item, width, hang) for item in items).translate(_SHOW)
 
 
 def _table(table: str, width: int) -> str:
-    """Columns if they fit, or else a list that names each cell's column."""
-    head, _, *body = (
-        [_plain(cell) for cell in re.split(r"(?<!\\)\|", row.strip()[1:-1])]
-        for row in table.splitlines()
-    )
-    widths = [max(map(len, column)) for column in zip(head, *body, strict=False)]
-    if sum(widths) + 2 * len(widths) <= width:
-        rows = (map(str.ljust, row, widths) for row in [head, *body])
-        return "\n".join("  ".join(["", *row]).rstrip() for row in rows)
+    """A list that names each cell's column, which suits any width."""
+    rows = (re.split(r"(?<!\\)\|", row.strip()[1:-1]) for row in table.splitlines())
+    head, _, *body = ([_plain(cell) for cell in row] for row in rows)
     cells = (zip(head, row, strict=False) for row in body)
     items = ("; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in row) for row in cells)
     return "\n".join(_fill(f"- {item}", width, "  ") for item in items)

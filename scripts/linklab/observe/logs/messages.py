@@ -52,10 +52,13 @@ def errors(
         if number not in by_line and (is_underlined or is_in_string):
             continue
         is_summary = hit.topic in _SUMMARIES or hit.topic is said.LIBRARY_NOT_ON_LINE
+        # CMake says where an error is, and on the lines below what it is.
+        if line.startswith("CMake Error") and number not in by_line:
+            is_summary |= any(number + step in by_line for step in range(1, _LINES_BELOW))
         # When a recipe fails without a word, make's line is all that there is to show.
         is_recipe = hit.topic is said.STEP_FAILED and "***" in line and not line.endswith(" 2")
         is_mute = is_recipe and not is_accounted_for and number - 1 not in hits
-        yield ErrorLine(line, by_line.get(number), is_summary and not is_mute)
+        yield ErrorLine(line, by_line.get(number), is_summary and not is_mute, number)
         is_accounted_for = not is_recipe
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from linklab.model.log import Duplicate, Log, Message, Notice, Stage, Topic, Undefined, files_of
 from linklab.observe.logs import lines, matching, messages, progress
+from linklab.observe.logs.consequences import without_consequences
 from linklab.observe.logs.wordings import UNDEFINED_IN_OTHER_WORDS
 from linklab.observe.logs.wrapping import unwrappings
 
@@ -44,7 +45,7 @@ def read_log(text: str, topics: tuple[Topic, ...] = ()) -> Log:
     text = "\n".join(best.lines)
     lower = text.lower()
     other = _is_other_platform(lower)
-    return Log(
+    log = Log(
         tuple(dict.fromkeys(best.messages)),
         tuple(best.steps.commands),
         tuple(dict.fromkeys(best.steps.folders)),
@@ -55,6 +56,7 @@ def read_log(text: str, topics: tuple[Topic, ...] = ()) -> Log:
         failed_steps=tuple(best.steps.failed_steps),
         errors=tuple(dict.fromkeys(messages.errors(best.lines, best.hits, best.messages))),
     )
+    return without_consequences(log)
 
 
 def _is_other_platform(lower: str) -> bool:

@@ -1,4 +1,4 @@
-"""Proposes how a log's lines may have read before a console or an editor wrapped them."""
+"""Proposes how a log's lines may have read before a console wrapped them."""
 
 import re
 import unicodedata
@@ -25,7 +25,6 @@ _LONGEST_LINE = 100_000
 _HANGING = " " * 4
 _WIDTHS = range(40, 251)
 _USUAL_WIDTHS = (79, 80, 100, 119, 120, 132)
-# Wrapping at words is the work of someone who pasted a short piece, or of PowerShell.
 _SHORT_LOG = 1000
 _HEAP = 20
 
@@ -47,12 +46,6 @@ def unwrappings(lines: list[str]) -> Iterator[list[str]]:
         if lengths[width - 1]:
             yield _join_full_lines(lines, width, trimmed=True)
     yield _join_dangling(lines)
-    if len(lines) <= _SHORT_LOG:
-        yield _join_indented(lines)
-        # A word that is longer than the line may have been left whole.
-        width = max((len(line) for line in lines if " " in line.strip()), default=0)
-        if width in _WIDTHS and width <= max(_USUAL_WIDTHS):
-            yield _join_at_words(lines, width)
 
 
 def _columns(line: str) -> int:
@@ -85,20 +78,6 @@ def _join_full_lines(lines: list[str], width: int, trimmed: bool) -> list[str]:
     return joined
 
 
-def _join_indented(lines: list[str]) -> list[str]:
-    """Undo a break after which the rest of the message was indented."""
-    joined: list[str] = []
-    indent = 0
-    for line in lines:
-        text = line.lstrip()
-        if joined and text and len(line) - len(text) > indent and _continues(joined[-1], text):
-            joined[-1] += f" {text}"
-        else:
-            joined.append(line)
-            indent = len(line) - len(text)
-    return joined
-
-
 def _join_dangling(lines: list[str]) -> list[str]:
     """Undo a break between the words of a message and the symbol that they announce."""
     joined: list[str] = []
@@ -107,21 +86,4 @@ def _join_dangling(lines: list[str]) -> list[str]:
             joined[-1] = f"{joined[-1].rstrip()} {line.strip()}"
         else:
             joined.append(line)
-    return joined
-
-
-def _join_at_words(lines: list[str], width: int) -> list[str]:
-    """Undo a break before a word that did not fit, or inside one longer than a line."""
-    joined: list[str] = []
-    previous = ""
-    for line in lines:
-        word = line.split(maxsplit=1)[0] if line.strip() else ""
-        if word and previous and len(previous + word) >= width and _continues(joined[-1], line):
-            tail = joined[-1].rpartition(" ")[2]
-            broken_word = len(previous) == width and len(tail + word) > width
-            broken_word |= len(previous) == width == len(word)
-            joined[-1] += line if broken_word or previous.endswith(" ") else f" {line}"
-        else:
-            joined.append(line)
-        previous = line
     return joined
