@@ -87,7 +87,7 @@ def host_flag(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
         HOST_FLAG_TO_NVCC.name,
         "certain" if _HOST_FLAG.fullmatch(flag) else "likely",
         f"nvcc was given {flag}, which is a flag of the host's tools",
-        fix=f"for nvcc, write it as {_forwarded(flag)}",
+        fix="" if actions else f"for nvcc, write it as {_forwarded(flag)}",
         actions=tuple(actions),
     )
 
