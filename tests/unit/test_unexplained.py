@@ -194,3 +194,11 @@ def test_a_finding_does_not_cover_for_another_failed_step():
     failure = "make: *** [Makefile:8: docs] Error 127"
     log = f"{undefined(REGISTER)}make: *** [Makefile:3: run] Error 1\nsh make-docs\n{failure}"
     assert diagnosis(log).unexplained == [failure]
+
+
+def test_the_abort_that_ends_a_program_is_part_of_its_error():
+    log = (
+        "terminate called after throwing an instance of 'std::runtime_error'\n"
+        "  what():  invalid device function\nrun.sh: line 3: 71 Aborted  (core dumped) ./run"
+    )
+    assert diagnosis(log).unexplained == []

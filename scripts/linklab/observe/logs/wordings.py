@@ -211,6 +211,9 @@ FAILURE_PASSED_ON = Topic(
     r"error: linking with",
     r"error: could not compile",
     r"error: aborting due to",
+    r"Linking (?:of rule )?\S+ failed",
+    r"terminate called ",
+    r"(?:^|\d )Aborted\b",
 )
 OTHER_ERROR = Topic(
     rf"(?:^|[\s:\]])error:{_SAYS_WHAT}",
@@ -242,7 +245,6 @@ OTHER_ERROR = Topic(
     r"Segmentation fault",
     r"core dumped",
     r"signal SIG(?:SEGV|ABRT|BUS|ILL|FPE)",
-    r"terminate called ",
     r"\bcudaError(?:[A-Z]| [1-9])",
     r"(?:^|[\s(=])(?:CUDA|NV[A-Z]+)_ERROR_[A-Z]",
     r"\bCU[A-Z]+_STATUS_(?:[A-Z_]*(?:ERROR|FAILED)|NOT_INITIALIZED)",
@@ -258,7 +260,7 @@ OTHER_ERROR = Topic(
     r"^Could not ",
     r"^Cannot ",
     r"^Unable to ",
-    r"^Abort(?:ed|\()",
+    r"^Abort\(",
     r"^aborting ",
     r"^exception: ",
     r"^E: ",
