@@ -1,5 +1,7 @@
 """From a log and its files to a cause, and to actions that clear it in the model."""
 
+from pathlib import Path
+
 import pytest
 from made_up import (
     DEVICE_RUNTIME,
@@ -143,7 +145,7 @@ def test_an_archive_that_the_build_has_not_made_yet(build, is_compiled):
     if is_compiled:
         build.cuda("air.o", [DRAG])
     (verdict,) = build.verdicts(NO_DRAG)
-    assert verdict.split(" | ")[1:] == ["AddInput link.o libair.a"]
+    assert verdict == "missing-device-library likely | AddInput link.o libair.a"
 
 
 class TestADefinitionThatNvlinkSkips:
@@ -256,16 +258,14 @@ class TestADefinitionThatNoObjectHas:
     def test_a_source_of_any_suffix(self, build, name):
         build.source(f"src/{name}", "__device__ float drag(float v) { return v; }")
         assert build.verdicts(f"{NVCC} step.o -o app", NO_DRAG) == [
-            f"missing-device-library likely | AddSource app src/{name} sm_90"
+            f"cu-not-compiled likely | AddSource app src/{name} sm_90"
         ]
 
     def test_the_old_object_of_a_dropped_source_is_not_offered(self, build):
         build.cuda("air.o", [DRAG])
         build.source("air.cu", "BOTH float drag(float v) { return v; }")
         build.record(f"{NVCC} step.o -o app")
-        assert build.verdicts(NO_DRAG) == [
-            "missing-device-library likely | AddSource app air.cu sm_90"
-        ]
+        assert build.verdicts(NO_DRAG) == ["cu-not-compiled likely | AddSource app air.cu sm_90"]
 
     def test_a_call_is_no_definition(self, build):
         build.source("other.cu", "__device__ void f() { if (drag(1)) { return; } }")
@@ -546,16 +546,10 @@ class TestALinkThatCompilesItsSources:
             "host-only-definition likely | MarkDevice air.cu"
         ]
 
-    @pytest.mark.parametrize(
-        ("message", "cause"),
-        [
-            (nvlink_misses(DRAG, MAIN), "missing-device-library"),
-            (ld_misses("drag(float)", MAIN), "cu-not-compiled"),
-        ],
-    )
-    def test_a_source_is_left_out(self, verdicts, message, cause):
+    @pytest.mark.parametrize("message", [nvlink_misses(DRAG, MAIN), ld_misses("drag(float)", MAIN)])
+    def test_a_source_is_left_out(self, verdicts, message):
         (verdict,) = verdicts("main.cu", message, f"__host__ __device__ {self.BODY}")
-        assert verdict.startswith(f"{cause} likely | AddSource app air.cu")
+        assert verdict.startswith("cu-not-compiled likely | AddSource app air.cu")
 
     def test_the_source_of_another_program_is_not_offered(self, verdicts):
         air = f"__device__ {self.BODY}\nint main() {{}}"
@@ -606,15 +600,131 @@ class TestAnIncludedSourceInAnArchive:
         assert verdict.startswith("included-cu likely | DefineOnce")
 
 
-@pytest.mark.parametrize("others", ["", "step.o"])
-def test_a_host_object_without_fpic_is_judged_only_beside_cuda_code(build, others):
-    build.host("count.o", ["calls"])
-    found = build.verdicts(
-        f"g++ -shared count.o {others} -o libair.so",
-        "/usr/bin/ld: count.o: relocation R_X86_64_PC32 against symbol `calls' can not be used "
-        "when making a shared object; recompile with -fPIC",
+class TestAnObjectWithoutFpic:
+    ERROR = (
+        "/usr/bin/ld: {}: relocation R_X86_64_PC32 against symbol `calls' can not be used when "
+        "making a shared object; recompile with -fPIC"
     )
-    assert found == ["missing-fpic certain | AddFlag count.o -Xcompiler -fPIC"] * bool(others)
+
+    def steps(self, build, first, *lines):
+        findings = build.diagnose(*lines, self.ERROR.format(first))
+        return [Path(action.step.output).name for each in findings for action in each.actions]
+
+    def test_a_host_object_is_judged_only_beside_cuda_code(self, build):
+        build.host("count.o", ["calls"])
+        assert self.steps(build, "count.o", "g++ -shared count.o -o a.so") == []
+        lines = f"{NVCC} -Xcompiler -fPIC -dc step.cu", "g++ -shared count.o step.o -o a.so"
+        assert self.steps(build, "count.o", *lines) == ["count.o"]
+
+    @pytest.mark.parametrize(
+        ("sources", "objects"), [("*.cu", "*.o"), ("step.cu a.cu", "step.o a.o")]
+    )
+    def test_every_object_that_lacks_it_gets_it(self, build, sources, objects):
+        build.cuda("a.o")
+        lines = f"{NVCC} -dc {sources}", f"{NVCC} -shared {objects} -o a.so"
+        assert self.steps(build, "step.o", *lines) == ["step.o", "a.o"]
+
+
+@pytest.mark.usefixtures("air")
+def test_a_link_of_a_wildcard_without_arch_is_the_step_to_change(build):
+    warning = "nvlink warning : SM Arch ('sm_75') not found in 'step.o'"
+    assert build.verdicts("nvcc -shared *.o -o a.so", warning) == [
+        "arch-mismatch certain | SetArchitectures a.so sm_90"
+    ]
+
+
+@pytest.mark.usefixtures("air")
+class TestALibraryThatIsNamedWithL:
+    @pytest.mark.parametrize("shared", ["libair.so", "later/libair.so"])
+    def test_nvlink_prefers_a_shared_library_in_any_folder(self, build, shared):
+        build.shared(shared, "air.o")
+        assert build.verdicts(f"{NVCC} step.o -L. -Llater -lair -o app", NO_DRAG) == [
+            "device-code-in-shared-library certain | DropInput app -lair | AddInput app libair.a"
+        ]
+
+    @pytest.mark.parametrize("name", ["cudautil", "cufftx", "nppipe"])
+    def test_a_name_like_the_toolkits_is_read(self, build, name):
+        build.device_link("early.o", "air.o")
+        build.archive(f"lib{name}.a", "air.o", "early.o")
+        assert build.verdicts(f"{NVCC} step.o -L. -l{name} -o app", NO_DRAG) == [
+            f"prelinked-archive certain | DropDeviceLink lib{name}.a(early.o)"
+        ]
+
+    def test_one_that_was_not_read_may_be_the_one_at_fault(self, build):
+        assert build.verdicts(f"{NVCC} step.o -lvendor -o app", NO_DRAG) == [
+            "missing-device-library likely | AddInput app libair.a"
+        ]
+
+
+@pytest.mark.usefixtures("air")
+def test_the_model_is_not_certain_of_mold(build):
+    build.device_link("link.o", "step.o", "air.o")
+    message = ld_misses("__cudaRegisterFatBinary", "link.o")
+    for linker, confidence in (("lld", "certain"), ("mold", "likely")):
+        (found,) = build.diagnose(f"g++ -fuse-ld={linker} step.o link.o libair.a -o app", message)
+        assert (found.cause, found.confidence) == ("missing-cudart", confidence)
+
+
+def test_a_library_that_its_user_device_links_is_no_certain_fault(build):
+    build.cuda("lib/wing.o", [LIFT], calls=[DRAG], kernels=[STEP])
+    build.archive("lib/libwing.a", "lib/wing.o")
+    assert build.inspected("lib/libwing.a") == []
+    build.cuda("lib/air.o", [DRAG])
+    build.shared("lib/libair.so", "lib/air.o")
+    (verdict,) = build.inspected("lib/libwing.a", "lib/libair.so")
+    assert verdict.startswith("device-code-in-shared-library likely")
+
+
+class TestWhatCMakeBuilds:
+    FAILED = "FAILED: CMakeFiles/app.dir/link.o"
+    DLINK = f"{NVCC} -dlink -o CMakeFiles/app.dir/link.o"
+
+    def test_an_object_library_arrives_three_times(self, build):
+        build.cuda("air.o", [DRAG])
+        build.archive("liba.a", "air.o")
+        build.archive("libb.a", "air.o")
+        build.record(f"{NVCC} -dc air.cu", "ar qc liba.a air.o", "ar qc libb.a air.o")
+        twice = f"Multiple definition of '{DRAG}' in 'liba.a:air.o', first defined in 'air.o'"
+        link = f"{self.DLINK} air.o step.o liba.a libb.a"
+        assert build.verdicts(self.FAILED, link, f"nvlink error   : {twice}") == [
+            "duplicate-module-id certain | MakeStatic air.o"
+        ]
+
+    @pytest.mark.parametrize(
+        ("libraries", "verdict"),
+        [
+            (
+                "libup.a libdown.a libup.a",
+                "prelinked-archive likely | DropDeviceLink libdown.a(d.o)",
+            ),
+            ("libdown.a libup.a", "missing-device-library likely"),
+        ],
+    )
+    def test_a_library_in_a_cycle_cannot_have_a_device_link(self, build, libraries, verdict):
+        build.record("ar qc libdown.a step.o d.o", f"g++ main.o {libraries} -o app")
+        message = "nvlink fatal   : Could not open input file 'libup.a'"
+        assert build.verdicts(f"{NVCC} -dlink step.o libup.a -o d.o", message) == [verdict]
+
+    def test_a_recorded_device_link_has_dc(self, build):
+        build.record(f"{self.DLINK} -dc step.o air.o")
+        message = "nvcc fatal   : A single input file is required for a non-link phase"
+        assert build.verdicts(message, self.FAILED) == [
+            "compile-flag-on-link certain | DropFlag CMakeFiles/app.dir/link.o -dc"
+        ]
+
+    def test_a_recorded_compile_has_dlto_and_gencode(self, build):
+        gencode = "nvcc --generate-code=arch=compute_75,code=sm_75"
+        build.record(f"{gencode} -dlto -dc air.cu", f"{gencode} -dc step.cu")
+        assert build.verdicts("nvcc fatal   : '-dlto' conflicts with '-gencode' or '-code'") == [
+            "lto-mismatch certain | DropFlag air.o -dlto"
+        ]
+
+
+def test_architectures_are_listed_oldest_first(build):
+    code = (Image(Form.MACHINE, name) for name in ("sm_100", "sm_90a", "sm_90"))
+    build.change("step.o", images=(Image(Form.PTX, "sm_100"), *code))
+    (binary,) = build.files[build.folder / "step.o"]
+    assert binary.targets == ["sm_90", "sm_90a", "sm_100", "compute_100"]
 
 
 def test_an_object_is_not_missed_on_a_link_whose_archive_is_yet_to_be_made(build):
@@ -625,7 +735,7 @@ def test_an_object_is_not_missed_on_a_link_whose_archive_is_yet_to_be_made(build
         "g++ link.o libstep.a -lcudart -o app",
     )
     (verdict,) = build.verdicts(NO_DRAG, "make: *** [Makefile:6: link.o] Error 255")
-    assert verdict.startswith("missing-device-library likely | AddSource")
+    assert verdict.startswith("cu-not-compiled likely | AddSource")
 
 
 def test_an_extern_declaration_is_found_in_an_include_folder(build):

@@ -129,6 +129,10 @@ class BuildFiles:
         )
         return [command for command in named if path in map(self.place, command.inputs)]
 
+    def step(self, command: Command) -> Step:
+        source = str(self.place(command.inputs[0])) if command.action is Action.COMPILE else ""
+        return Step(str(self.place(command.output)), source=source, command=command)
+
     def step_of(self, binary: Binary) -> Step:
         """The step that made a binary, with its command and source as far as they are known."""
         if binary.is_source:

@@ -4,9 +4,9 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from linklab.symbols import qualified_name
 
@@ -22,10 +22,7 @@ _NO_SOURCE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Definition:
-    """A definition in a source."""
-
+class Definition(NamedTuple):
     path: Path
     is_device: bool | None
     """Whether it is marked as device code; None if a macro may mark it."""

@@ -10,10 +10,9 @@ from linklab.binaries import code, ptx
 from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
-from linklab.findings import Confidence
 from linklab.link import assembly
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Form, Image, Kind, serves
+from linklab.model.binary import Binary, Form, Image, Kind, in_order, serves
 from linklab.model.link import LinkStep
 from linklab.model.log import BuildSystem, Notice, Stage
 from linklab.observe.logs import wordings
@@ -56,30 +55,23 @@ _TEGRA = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87")
 
 @on_skip(Skip.NO_IMAGE)
 def defined_for_another(problem: Problem, definer: Definer) -> Finding | None:
-    """The definition has no code for the architecture of the link."""
     built, wanted = ", ".join(definer.binary.targets), problem.fault.architecture
-    clue = problem.clue(definer.binary, f"defines it for {built}; the link is for {wanted}")
-    action = _in_model(problem, definer.binary)
-    return problem.finding(ARCH_MISMATCH, [clue], [action], _confidence(problem))
+    return _mismatch(problem, definer.binary, f"defines it for {built}; the link is for {wanted}")
 
 
 @on_fault(Flaw.LEFT_OUT)
 def input_left_out(problem: Problem) -> Iterator[Finding]:
     """nvlink goes on without an object that has no code for the architecture of the link."""
     (binary,) = problem.fault.binaries
-    clue = problem.clue(binary, f"has code for {', '.join(binary.targets)} only")
-    headline = f"the device link is for {problem.fault.architecture}"
-    action = _in_model(problem, binary)
-    yield problem.finding(ARCH_MISMATCH, [clue], [action], _confidence(problem), headline)
+    found = _mismatch(problem, binary, f"has code for {', '.join(binary.targets)} only")
+    yield replace(found, headline=f"the device link is for {problem.fault.architecture}")
 
 
-def _confidence(problem: Problem) -> Confidence:
-    return "likely" if problem.chain.device and problem.chain.device.is_guess else "certain"
-
-
-def _in_model(problem: Problem, binary: Binary) -> act.SetArchitectures:
-    assert problem.chain.device
-    return _remedy(problem.evidence, problem.chain.device, binary)
+def _mismatch(problem: Problem, binary: Binary, remark: str) -> Finding:
+    link = problem.chain.device
+    assert link
+    clues, actions = [problem.clue(binary, remark)], [_remedy(problem.evidence, link, binary)]
+    return problem.finding(ARCH_MISMATCH, clues, actions, "likely" if link.is_guess else "certain")
 
 
 def _remedy(evidence: Evidence, link: LinkStep, binary: Binary) -> act.SetArchitectures:
@@ -90,7 +82,7 @@ def _remedy(evidence: Evidence, link: LinkStep, binary: Binary) -> act.SetArchit
     is_alone = not any(set(link.architectures) <= set(b.architectures) for b in objects)
     is_older = all(serves(f"compute_{a[3:]}", agreed[-1]) for a in link.architectures)
     command = link.step.command
-    is_unchosen = bool(command) and not any(map(_CHOICE.match, command.flags if command else ()))
+    is_unchosen = command and not any(map(_CHOICE.match, command.flags))
     serves_it = all(any(image.serves(name) for image in binary.images) for name in agreed)
     if (is_unchosen and serves_it) or (is_alone and is_older):
         return act.SetArchitectures(link.step, agreed)
@@ -128,9 +120,8 @@ def empty_images(evidence: Evidence) -> Iterator[Finding]:
                 served = any(i.serves(image.architecture) for u in objects for i in u.images)
                 if objects and objects[0].kernels - image.kernels and not served:
                     remark = f"has code for {', '.join(objects[0].targets)} only"
-                    yield _empty(
-                        evidence, link, image, evidence.clue(objects[0], remark), objects[0]
-                    )
+                    clue = evidence.clue(objects[0], remark)
+                    yield _empty(evidence, link, image, clue, objects[0])
     for product in pool.unaccompanied_products():
         for image in (image for image in product.images if image.is_listed):
             if lost := _lost_input(product, image.architecture):
@@ -215,7 +206,7 @@ def guess_library(seen: Sighting) -> Iterator[Guess]:
     for wanted, (name, maker) in itertools.product(
         [told] if told else linked, seen.feeding.items()
     ):
-        built = maker.architectures
+        built = in_order(maker.architectures)
         if maker.relocatable and built and not any(serves(target, wanted) for target in built):
             remark = f"is for {', '.join(built)}; the link is for {wanted}"
             yield Guess(ARCH_MISMATCH, 7, seen.evidence.clue(name, remark))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
-from linklab.model.actions import AddFlag, DropFlag, FixAction, Step
+from linklab.model.actions import AddFlag, DropFlag, FixAction
 from linklab.model.command import Action, Command
 from linklab.model.log import FileName, Notice
 
@@ -30,8 +30,10 @@ _STRAY_WORD = (
 def on_a_link(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """Only the command tells this from a stray word on a compile."""
     shown = [command for command in evidence.commands_before(notice) if command.by_nvcc]
-    links = (c for c in shown + evidence.files.commands if c.action is Action.LINK)
-    if link := next((c for c in links if c.by_nvcc and c.flags & _COMPILE_FLAGS), None):
+    kinds = Action.LINK, Action.DEVICE_LINK
+    links = filter(None, [evidence.failed_link(notice, *kinds), *shown, *evidence.files.commands])
+    faulty = (c for c in links if c.action in kinds and c.by_nvcc and c.flags & _COMPILE_FLAGS)
+    if link := next(faulty, None):
         yield _shown(evidence, link)
     elif not shown:
         yield Finding(
@@ -45,14 +47,10 @@ def on_a_link(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 
 def _shown(evidence: Evidence, link: Command) -> Finding:
-    step, flag = Step(link.output, command=link), min(link.flags & _COMPILE_FLAGS)
+    step, flag = evidence.files.step(link), min(link.flags & _COMPILE_FLAGS)
     actions: list[FixAction] = [DropFlag(step, flag)]
     if flag == "-dc" and link.as_cuda:
         actions.append(AddFlag(step, "-rdc=true"))
-    return Finding(
-        COMPILE_FLAG_ON_LINK.name,
-        "certain",
-        f"{flag} is on the link, and tells nvcc not to link",
-        (evidence.clue(FileName(link.output), f"is made from {len(link.inputs)} inputs"),),
-        actions=tuple(actions),
-    )
+    headline = f"{flag} is on the link, and tells nvcc not to link"
+    clue = evidence.clue(FileName(link.output), f"is made from {len(link.inputs)} inputs")
+    return Finding(COMPILE_FLAG_ON_LINK.name, "certain", headline, (clue,), actions=tuple(actions))

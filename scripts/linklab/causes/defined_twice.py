@@ -6,6 +6,7 @@ from pathlib import Path
 
 from linklab.binaries import code, sources
 from linklab.binaries.host import is_placeholder
+from linklab.causes.listed_twice import is_one_module
 from linklab.engine import Cause, Finding
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
@@ -84,7 +85,7 @@ _INCLUDES = "has the same code, so one source #includes the other"
 def defined_twice(problem: Problem) -> Iterator[Finding]:
     """Tell one text that was compiled twice from two texts that share a name."""
     first, second = problem.fault.binaries
-    if first.modules & second.modules and not (first.member and second.member):
+    if is_one_module(problem):
         return
     symbol = next((s for s in first.strong if is_stub_of(problem.symbol, s)), problem.symbol)
     is_kernel = symbol in first.kernels or any(is_stub_of(s, symbol) for s in first.strong)

@@ -3,19 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.engine import Cause, Clue, Evidence, Finding, on_log
+from linklab.causes.missing_input import INPUT_UNREADABLE
+from linklab.engine import Cause, Clue, Evidence, Finding, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Action
-from linklab.model.log import BuildSystem, FileName, Stage
+from linklab.model.log import BuildSystem, FileName, Notice, Stage
 from linklab.symbols import Role, is_device_runtime, module_id, module_source, role
 
-_IN_CMAKE = (
-    "turn CUDA_RESOLVE_DEVICE_SYMBOLS off for the static libraries and on for the executable"
-)
-_IN_VISUAL_STUDIO = "set CUDA Linker > Perform Device Link to No in the static library projects"
+_IN_LIBRARIES = {
+    BuildSystem.CMAKE: (
+        "turn CUDA_RESOLVE_DEVICE_SYMBOLS off for the static libraries and on for the executable"
+    ),
+    BuildSystem.MSBUILD: "set CUDA Linker > Perform Device Link to No in the static libraries",
+}
+_IN_BAZEL = "build the parts as cuda_objects and device-link them in one cuda_library"
 
 DOUBLE_DLINK = Cause(
     "double-dlink",
@@ -23,33 +27,21 @@ DOUBLE_DLINK = Cause(
         "device-link once, at the executable, over all relocatable objects and archives; let "
         "libraries ship their -dc objects and no -dlink object"
     ),
-    fix_in={
-        BuildSystem.CMAKE: _IN_CMAKE,
-        BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
-        BuildSystem.BAZEL: (
-            "build the parts as cuda_objects and device-link them in one cuda_library"
-        ),
-    },
+    fix_in={**_IN_LIBRARIES, BuildSystem.BAZEL: _IN_BAZEL},
     fires=["multiple definition of `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
     silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 TWO_RESOLVED_LIBRARIES = Cause(
     "two-resolved-libraries",
     fix="leave the -dlink objects out of both libraries and device-link once, at the executable",
-    fix_in={
-        BuildSystem.CMAKE: _IN_CMAKE,
-        BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
-    },
+    fix_in=_IN_LIBRARIES,
     test="nm -A *.a | grep ' T __cudaRegisterLinked'  # are two archives listed?",
     fires=["multiple definition of `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 PRELINKED_ARCHIVE = Cause(
     "prelinked-archive",
     fix="leave the -dlink object out of the archive",
-    fix_in={
-        BuildSystem.CMAKE: _IN_CMAKE,
-        BuildSystem.MSBUILD: _IN_VISUAL_STUDIO,
-    },
+    fix_in=_IN_LIBRARIES,
     test="nm -A *.a | grep ' T __cudaRegisterLinked'  # is its archive listed?",
     fires=["nvlink error : Undefined reference to '_Z4dragf' in 'a.o'"],
     silent=["ptxas fatal : Unresolved extern function '_Z4dragf'"],
@@ -59,14 +51,29 @@ PRELINKED_ARCHIVE = Cause(
 @on_skip(Skip.SEALED)
 def sealed_definition(problem: Problem, definer: Definer) -> Finding | None:
     """nvlink passes over a module that a device-link object among its inputs covers."""
-    if not definer.seal:
-        return None
+    assert definer.seal
     clues = (
         problem.clue(definer.binary, "defines it"),
         problem.clue(definer.seal, "has already device-linked it, so nvlink passes it over"),
     )
     dropped = act.DropDeviceLink(problem.step(definer.seal), problem.link)
     return problem.finding(PRELINKED_ARCHIVE, clues, [dropped])
+
+
+@on_notice(INPUT_UNREADABLE)
+def in_a_cycle(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    """Of libraries that need each other, none can be built first. A link names them twice."""
+    files, link = evidence.files, evidence.failed_link(notice, Action.DEVICE_LINK)
+    if not (link and notice.file):
+        return
+    output, needed = files.place(link.output), files.place(notice.file.path)
+    for archive in (files.place(each.output) for each in files.takers(output, Action.ARCHIVE)):
+        users = ([*map(files.place, c.inputs)] for c in files.takers(archive, Action.LINK))
+        if archive == needed or any(inputs.count(needed) > 1 for inputs in users):
+            clue = evidence.clue(needed, f"is an input of it, and needs {archive.name} in turn")
+            drop = act.DropDeviceLink(act.Step(str(archive), output.name, command=link))
+            headline = f"the device link inside {archive.name} cannot be made in any order"
+            yield Finding(PRELINKED_ARCHIVE.name, "likely", headline, (clue,), actions=(drop,))
 
 
 @on_fault(Flaw.DUPLICATED)

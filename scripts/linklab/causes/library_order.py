@@ -55,18 +55,13 @@ def left_off_the_host_link(problem: Problem, definer: Definer) -> Finding | None
     may_be_early = definer.binary.member and not problem.chain.known and not problem.on_device
     if definer.binary.is_linked or not (is_module or may_be_early and _is_cudas(problem, definer)):
         return None
-    if _is_yet_to_be_archived(problem, definer):
-        return None
+    files, link = problem.evidence.files, problem.link.command
+    archives = (each.output for each in files.takers(definer.binary.path, Action.ARCHIVE))
+    if link and any(link.position(a) is not None and not files.locate(a) for a in archives):
+        return None  # The build is yet to make the archive that brings it.
     remark = "has it, and is not on" if problem.chain.known else "has it, and must come later on"
     clue = problem.clue(definer.binary, f"{remark} the host link")
     return problem.finding(LIBRARY_ORDER, [clue], [problem.adding(definer.binary)], "likely")
-
-
-def _is_yet_to_be_archived(problem: Problem, definer: Definer) -> bool:
-    """The host link names an archive that is to hold it, and the build has not got that far."""
-    files, link = problem.evidence.files, problem.link.command
-    archives = (each.output for each in files.takers(definer.binary.path, Action.ARCHIVE))
-    return any(link and link.position(a) is not None and not files.locate(a) for a in archives)
 
 
 def _is_cudas(problem: Problem, definer: Definer) -> bool:

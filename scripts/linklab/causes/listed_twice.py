@@ -2,13 +2,13 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.command import Action, Command
-from linklab.model.log import FileName, Notice, Stage
+from linklab.model.command import Action
+from linklab.model.log import BuildSystem, FileName, Message, Notice, Stage
 from linklab.observe.logs import wordings
 from linklab.symbols import Role, module_id, module_source, role
 
@@ -35,37 +35,45 @@ DUPLICATE_MODULE_ID = Cause(
 )
 
 
+def is_one_module(problem: Problem) -> bool:
+    """Whether two definitions are one. In two archives, they may be two compiles of a source."""
+    first, second = problem.fault.binaries
+    one, other = (problem.step(binary).command for binary in (first, second))
+    is_one_object = not (first.member and second.member) or (one is not None and one is other)
+    return is_one_object and bool(first.modules & second.modules)
+
+
 @on_fault(Flaw.DUPLICATED)
 def same_module(problem: Problem) -> Iterator[Finding]:
-    """An object is named twice, or is given both loose and in an archive."""
+    """An object is named twice, or is in an archive as well, as CMake's OBJECT libraries are."""
+    if not is_one_module(problem):
+        return
     first, second = problem.fault.binaries
-    if first.modules & second.modules and not (first.member and second.member):
-        spare = first if second.member else second
-        source = module_source(min(spare.modules))
-        clues = [problem.clue(binary, "is that module") for binary in (first, second)]
-        if first is second:
-            clues = [problem.clue(first, "is listed twice")]
-        actions = problem.dropping(spare, keep_first=first is second)
-        headline = f"{source} is on the link twice"
-        yield problem.finding(DUPLICATE_MODULE_ID, clues, actions, headline=headline)
+    remark = "is listed twice" if first is second else "is that module"
+    clues = [problem.clue(binary, remark) for binary in dict.fromkeys((first, second))]
+    actions = problem.dropping(first if second.member else second, keep_first=first is second)
+    made = problem.step(second).command
+    if made and made is problem.step(first).command and first.path != second.path:
+        step = problem.evidence.files.step(made)
+        if problem.evidence.build_system is BuildSystem.CMAKE:
+            actions = [act.MakeStatic(step, problem.link)]
+        elif first.member and second.member:
+            actions = [act.DropInput(act.Step(str(second.path)), step.output)]
+    headline = f"{module_source(min(first.modules))} is on the link twice"
+    yield problem.finding(DUPLICATE_MODULE_ID, clues, actions, headline=headline)
 
 
 @on_log(Stage.DEVICE_LINK)
 def named_as_both_definitions(evidence: Evidence) -> Iterator[Finding]:
     """nvlink says that a definition collides with itself."""
-    messages = evidence.log.duplicates(Stage.DEVICE_LINK)
-    for message in messages:
+    every = tuple(evidence.log.duplicates(Stage.DEVICE_LINK))
+    for message in every:
         if (name := message.first) and _same_file(name, message.second):
             cause = LIBRARY_LISTED_TWICE if name.member else DUPLICATE_MODULE_ID
             clue = evidence.clue(name, "is named as both definitions")
             headline = f"{evidence.name(FileName(name.path))} is on the device link twice"
-            link = evidence.failed_link(message, Action.DEVICE_LINK, Action.LINK)
-            place = link.position(name.path) if link else None
-            repeated = [link.inputs[place]] if link and place is not None else []
-            actions = _without_repeats(evidence, link, repeated)
-            yield Finding(
-                cause.name, "certain", headline, (clue,), actions=actions, explains=tuple(messages)
-            )
+            drops = _without_repeats(evidence, message)
+            yield Finding(cause.name, "certain", headline, (clue,), actions=drops, explains=every)
             return
 
 
@@ -80,27 +88,24 @@ def _same_file(first: FileName, second: FileName | None) -> bool:
 @on_notice(wordings.MODULE_ID_REDEFINED)
 def module_id_redefined(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The code that a device link generates does not compile if two inputs share an id."""
-    link = evidence.failed_link(notice, Action.DEVICE_LINK, Action.LINK)
-    counts = Counter(link.inputs if link else ())
-    twice = [name for name, count in counts.items() if count > 1 and name[0] != "-"]
+    drops = _without_repeats(evidence, notice)
+    twice = [drop.input for drop in drops if not drop.input.startswith("-l")]
     source = "" if "MODULE_ID" in notice.symbol else module_source(notice.symbol)
     yield Finding(
         DUPLICATE_MODULE_ID.name,
         "certain" if twice else "likely",
         f"two inputs of the device link are the same module {source}".rstrip(),
         tuple(evidence.clue(FileName(name), "is listed twice") for name in twice),
-        actions=_without_repeats(evidence, link, twice),
+        actions=drops,
     )
 
 
-def _without_repeats(
-    evidence: Evidence, link: Command | None, inputs: Sequence[str]
-) -> tuple[act.FixAction, ...]:
+def _without_repeats(evidence: Evidence, message: Message) -> tuple[act.DropInput, ...]:
+    link = evidence.failed_link(message, Action.DEVICE_LINK, Action.LINK)
     if not link:
         return ()
-    step = act.Step(str(evidence.files.place(link.output)), command=link)
-    twice = (name for name in inputs if link.inputs.count(name) > 1)
-    return tuple(act.DropInput(step, name, keep_first=True) for name in twice)
+    twice = (name for name, count in Counter(link.inputs).items() if count > 1)
+    return tuple(act.DropInput(evidence.files.step(link), name, keep_first=True) for name in twice)
 
 
 @on_log(Stage.HOST_LINK)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from linklab.causes.disagreements import LTO_UNREADABLE
 from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
-from linklab.link import assembly
+from linklab.engine.link_fault import failed_chain
 from linklab.model import actions as act
 from linklab.model.binary import Form
 from linklab.model.command import Action
-from linklab.model.link import LinkStep
 from linklab.model.log import BuildSystem, Notice, Stage
 
 LTO_MISMATCH = Cause(
@@ -49,16 +48,14 @@ MISSING_LIBNVVM = Cause(
 @on_notice(r"LTO objects found, use \W?-dlto", r"should only see nvvm files when")
 def link_without_lto(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """An input has LTO code and nothing else."""
-    link = _device_link(evidence, notice)
+    link = failed_chain(evidence, notice, Action.DEVICE_LINK, Action.LINK).device
+    inputs = link.binaries if link else evidence.files.named.units
+    only_lto = (b for b in inputs if {image.form for image in b.images} == {Form.LTO})
     yield Finding(
         LTO_MISMATCH.name,
         "certain",
         "the inputs were compiled for LTO, and the device link lacks -dlto",
-        tuple(
-            evidence.clue(binary, "holds LTO code and no machine code")
-            for binary in (link.binaries if link else evidence.files.named.units)
-            if {image.form for image in binary.images} == {Form.LTO}
-        ),
+        tuple(evidence.clue(binary, "holds LTO code and no machine code") for binary in only_lto),
         "" if evidence.build_system is BuildSystem.CMAKE else "add -dlto to the device link",
         actions=(act.AddFlag(link.step, "-dlto"),) if link else (),
         explains=tuple(evidence.log.undefined(Stage.DEVICE_LINK)),
@@ -73,7 +70,7 @@ def inputs_without_lto(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """PyTorch gives -dlto to every device link, so there this warning is no fault."""
     if evidence.build_system is BuildSystem.TORCH_EXTENSION and not notice.file:
         return
-    link = _device_link(evidence, notice)
+    link = failed_chain(evidence, notice, Action.DEVICE_LINK, Action.LINK).device
     objects = [b for b in link.binaries if b.modules and not b.is_made_up] if link else []
     plain = [b for b in objects if all(image.form is not Form.LTO for image in b.images)]
     steps = [step for step in map(evidence.files.step_of, plain) if step.command]
@@ -87,16 +84,16 @@ def inputs_without_lto(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     )
 
 
-def _device_link(evidence: Evidence, notice: Notice) -> LinkStep | None:
-    command = evidence.failed_link(notice, Action.DEVICE_LINK, Action.LINK)
-    chain = assembly.from_command(evidence.files, command) if command else None
-    return chain.device if chain else None
-
-
 @on_notice(r"-dlto\W? conflicts with \W?-gencode")
 def options_conflict(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     fix = "compile with -gencode arch=compute_NN,code=lto_NN, and keep -dlto for the link"
-    yield Finding(LTO_MISMATCH.name, "certain", "a compile has both -dlto and -gencode", fix=fix)
+    if evidence.build_system is BuildSystem.CMAKE:
+        fix = "in place of -dlto, turn the target's property INTERPROCEDURAL_OPTIMIZATION on"
+    with_lto = (c for c in evidence.files.commands if c.as_cuda and "-dlto" in c.flags)
+    both = (c for c in with_lto if any(f.startswith(("-gencode=", "-code=")) for f in c.flags))
+    drops = tuple(act.DropFlag(evidence.files.step(command), "-dlto") for command in both)
+    headline = "a compile has both -dlto and -gencode"
+    yield Finding(LTO_MISMATCH.name, "certain", headline, fix=fix, actions=drops)
 
 
 @on_notice(r"used without LTO enabled", r"nvvm input without LTO", r"ERROR_LTO_NOT_ENABLED \(")

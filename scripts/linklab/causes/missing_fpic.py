@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
-from linklab.link import assembly
+from linklab.engine.link_fault import failed_chain
 from linklab.model import actions as act
 from linklab.model.binary import Binary
 from linklab.model.command import Action
@@ -54,12 +54,13 @@ def position_independence(evidence: Evidence) -> Iterator[Finding]:
     notices = evidence.log.notices(_NOT_INDEPENDENT)
     for notice in notices[:_MOST_EXAMINED]:
         unit = evidence.files.unit(notice.file)
-        objects = _objects_linked(evidence, notice) if unit else []
+        linked = failed_chain(evidence, notice, Action.LINK).binaries if unit else []
+        objects = [binary for binary in linked if not (binary.is_made_up or binary.is_linked)]
         is_cuda = _made_by_nvcc(evidence, notice)
         if not is_cuda and not any(each.has_device_code for each in objects):
             continue
         flag = "-Xcompiler -fPIC" if is_cuda else "-fPIC"
-        actions = _for_every_input(evidence, unit, objects) if unit else ()
+        actions = _for_every_input(evidence, [unit, *objects]) if unit else ()
         from_link = bool(unit.covers) if unit else bool(notice.file and "link" in notice.file.leaf)
         yield Finding(
             MISSING_FPIC.name,
@@ -72,23 +73,12 @@ def position_independence(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _objects_linked(evidence: Evidence, notice: Notice) -> list[Binary]:
-    link = evidence.failed_link(notice, Action.LINK)
-    chain = assembly.from_command(evidence.files, link) if link else None
-    return [b for b in chain.binaries if not (b.is_made_up or b.is_linked)] if chain else []
-
-
-def _for_every_input(
-    evidence: Evidence, unit: Binary, objects: list[Binary]
-) -> tuple[act.FixAction, ...]:
-    """The linker stops at the first such object, and the commands show the others."""
-    others = [
-        step
-        for step in map(evidence.files.step_of, objects)
-        if step.command and step.command.flags.isdisjoint({"-fPIC", "-fpic"})
-    ]
-    steps = dict.fromkeys([evidence.files.step_of(unit), *others])
-    return tuple(act.AddFlag(step, "-Xcompiler -fPIC") for step in steps)
+def _for_every_input(evidence: Evidence, objects: list[Binary]) -> tuple[act.FixAction, ...]:
+    """The linker stops at the first such object. An archive with no command is another's."""
+    first, *others = map(evidence.files.step_of, objects)
+    ours = (step for step in others if step.command or not step.member)
+    lacking = (s for s in ours if not (s.command and s.command.flags & {"-fPIC", "-fpic"}))
+    return tuple(act.AddFlag(step, "-Xcompiler -fPIC") for step in dict.fromkeys([first, *lacking]))
 
 
 def _made_by_nvcc(evidence: Evidence, notice: Notice) -> bool:

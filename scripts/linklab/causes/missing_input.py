@@ -9,10 +9,9 @@ from linklab.binaries import sources
 from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
-from linklab.findings import Confidence
 from linklab.link import assembly
 from linklab.model import actions as act
-from linklab.model.binary import Binary
+from linklab.model.binary import Binary, in_order
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
 from linklab.symbols import Role, base_name, is_template, role, source_stem
@@ -81,82 +80,75 @@ BUILT_WITHOUT_CUDA = Topic(
     r"run \W?(?!aten|quantized)\w+::\w+\W? with arguments from the \W?CUDA\W? backend",
     headline="an extension has no code for CUDA",
 )
+INPUT_UNREADABLE = Topic(
+    r"nvlink \w+ *: Could not open input file <file>",
+    r"Library file <file> not (?:found in paths|recognized)",
+)
 _SHARED_LIBRARY_BUILT = Topic(r"Linking \w+ shared (?:library|module) (?P<file>.+)", is_remark=True)
 
 
 @on_skip(Skip.NOT_GIVEN)
 def not_on_the_link(problem: Problem, definer: Definer) -> Finding | None:
     """The file would serve as it is, unless it is left from a source that the build has dropped."""
-    binary = definer.binary
+    binary, chain = definer.binary, problem.chain
     if problem.on_device:
         cause, remark = MISSING_DEVICE_LIBRARY, "defines it, but the device link never saw it"
     elif binary.has_device_code and role(problem.symbol) in (Role.USER, Role.KERNEL_STUB):
         cause, remark = CU_NOT_COMPILED, "defines it, but is not on the link"
     else:
         return None
-    clue = problem.clue(binary, remark)
     step, symbols = problem.step(binary), binary.defined | binary.device_defined
-    is_in_use = step.command or binary.member or binary in problem.chain.binaries
+    is_in_use = step.command or binary.member or binary in chain.binaries
     if problem.evidence.files.record.commands and step.source and not is_in_use:
         return _left_out(problem, Path(step.source), symbols)
-    actions = _adding_unbuilt(problem, binary.path, symbols)
-    return problem.finding(cause, [clue], actions or [problem.adding(binary)], problem.if_known)
+    clues, actions = [problem.clue(binary, remark)], _adding(problem, binary.path, symbols)
+    by_name = f"-l{binary.path.stem.removeprefix('lib')}"
+    for given in chain.device.inputs if chain.device and problem.on_device else ():
+        if given.spelling == by_name and given.binaries and given.binaries[0].is_linked:
+            remark = f"is what {by_name} gives nvlink, which skips shared libraries"
+            clues.append(problem.clue(given.binaries[0], remark))
+            cause, actions[:0] = DEVICE_CODE_IN_SHARED_LIBRARY, problem.dropping(given.binaries[0])
+    return problem.finding(cause, clues, actions, "certain" if chain.has_read_all else "likely")
 
 
-def _adding_unbuilt(problem: Problem, path: Path, symbols: frozenset[str]) -> list[act.FixAction]:
-    """Add an object as the build means to deliver it, if the build has not got that far.
-
-    That is in its archive, or by itself if the host link is to take it. An archive that is to
-    hold this link's output cannot be its input.
-    """
-    files, host = problem.evidence.files, problem.chain.host
+def _adding(problem: Problem, path: Path, symbols: frozenset[str]) -> list[act.FixAction]:
+    """Add a file; or the archive that is to hold it, unless that is to hold this link too."""
+    files = problem.evidence.files
     later = files.takers(Path(problem.link.output), Action.ARCHIVE)
     archives = [files.place(c.output) for c in files.takers(path, Action.ARCHIVE) if c not in later]
-    file = archives[0] if archives else path
-    command = host.step.command if host else None
-    is_on_host = command is not None and command.position(file.name) is not None
-    if file.exists() or not (archives or is_on_host):
-        return []
-    wanter = str(problem.wanter.path)
-    actions = [act.AddInput(problem.link, str(file), problem.on_device, symbols, wanter)]
-    if host and host.step != problem.link and not is_on_host:
-        actions.append(act.AddInput(host.step, str(file), False, symbols, wanter))
-    return [*actions]
+    path = next((archive for archive in archives if not archive.exists()), path)
+    promised = frozenset() if path.exists() else symbols
+    added = replace(problem.adding(problem.wanter), input=str(path), symbols=promised)
+    link = problem.chain.host.step if problem.chain.host else problem.link
+    is_absent = link.command and link.command.position(path.name) is None
+    if promised and is_absent and link != problem.link:
+        return [added, replace(added, step=link, device=False)]
+    return [added]
 
 
 @on_skip(Skip.HOST_LINKER_ONLY)
 def hidden_from_nvlink(problem: Problem, definer: Definer) -> Finding | None:
-    """`-Xlinker libx.a`, `-Wl,libx.a` and `-l:libx.a` go to the host linker alone."""
-    given = problem.chain.device.input_of(definer.binary) if problem.chain.device else None
-    if not given:
-        return None
+    """What comes through `-Xlinker`, `-Wl,` or `-l:libx.a` goes to the host linker alone."""
     remark = "defines it, but is named in a form that only the host linker sees"
-    actions: list[act.FixAction] = [
-        act.DropInput(problem.link, given.spelling),
-        problem.adding(definer.binary),
-    ]
+    actions = [problem.dropping(definer.binary)[0], problem.adding(definer.binary)]
     return problem.finding(MISSING_DEVICE_LIBRARY, [problem.clue(definer.binary, remark)], actions)
 
 
 @on_skip(Skip.MERGED)
 def merged_by_ld(problem: Problem, definer: Definer) -> Finding | None:
-    """`ld -r` leaves several modules in one object."""
     remark = "defines it, but was merged by ld -r, and nvlink reads only its first object"
-    action = act.MakeStatic(problem.step(definer.binary), problem.link)
-    finding = problem.finding(
-        MISSING_DEVICE_LIBRARY, [problem.clue(definer.binary, remark)], [action]
-    )
-    return replace(finding, fix="link the objects themselves, or an archive of them made with ar")
+    actions = [act.MakeStatic(problem.step(definer.binary), problem.link)]
+    found = problem.finding(MISSING_DEVICE_LIBRARY, [problem.clue(definer.binary, remark)], actions)
+    return replace(found, fix="link the objects themselves, or an archive of them made with ar")
 
 
 @on_skip(Skip.SHARED_LIBRARY)
 def in_shared_library(problem: Problem, definer: Definer) -> Finding | None:
-    """nvlink reads no shared library."""
     clue = problem.clue(definer.binary, "defines it, but nvlink skips shared libraries")
     action = act.MakeStatic(problem.step(definer.binary), problem.link)
+    found = problem.finding(DEVICE_CODE_IN_SHARED_LIBRARY, [clue], [action])
     is_device_code = problem.symbol in definer.binary.device_defined
-    confidence: Confidence = "certain" if is_device_code else "likely"
-    return problem.finding(DEVICE_CODE_IN_SHARED_LIBRARY, [clue], [action], confidence)
+    return found if is_device_code else replace(found, confidence="likely")
 
 
 @on_fault(Flaw.UNDEFINED)
@@ -175,21 +167,12 @@ def source_left_out(problem: Problem) -> Iterator[Finding]:
     chain, files = problem.chain, problem.evidence.files
     found = files.sources.defining(problem.symbol) if role(problem.symbol) is Role.USER else []
     near = problem.wanter.path.parts
-    for definition in sorted(found, key=lambda each: -len(commonprefix([each.path.parts, near]))):
-        is_linked = any(_is_made_from(problem, b, definition.path) for b in chain.binaries)
-        is_other_program = problem.symbol != "main" and sources.definition_in(
-            definition.path, "main"
-        )
-        if not (is_linked or is_other_program):
+    for path, _ in sorted(found, key=lambda each: -len(commonprefix([each.path.parts, near]))):
+        is_other_program = problem.symbol != "main" and sources.definition_in(path, "main")
+        if not (is_other_program or any(_is_made_from(problem, b, path) for b in chain.binaries)):
             undefined = (fault.symbol for fault in chain.faults if fault.flaw is Flaw.UNDEFINED)
-            symbols = (name for name in undefined if sources.definition_in(definition.path, name))
-            yield _left_out(problem, definition.path, frozenset(symbols))
-
-
-def _left_out(problem: Problem, source: Path, symbols: frozenset[str]) -> Finding:
-    clue = problem.evidence.clue(source, "defines it, and nothing made from it is on the link")
-    cause = MISSING_DEVICE_LIBRARY if problem.on_device else CU_NOT_COMPILED
-    return problem.finding(cause, [clue], _building(problem, source, symbols), "likely")
+            symbols = frozenset(name for name in undefined if sources.definition_in(path, name))
+            yield _left_out(problem, path, symbols)
 
 
 def _is_made_from(problem: Problem, binary: Binary, source: Path) -> bool:
@@ -199,25 +182,26 @@ def _is_made_from(problem: Problem, binary: Binary, source: Path) -> bool:
     return problem.step(binary).source in ("", str(source))
 
 
-def _building(problem: Problem, source: Path, symbols: frozenset[str]) -> list[act.FixAction]:
+def _left_out(problem: Problem, source: Path, symbols: frozenset[str]) -> Finding:
+    """If the build is yet to compile the source, only its object is missing from the link."""
     chain, files = problem.chain, problem.evidence.files
+    clue = problem.evidence.clue(source, "defines it, and nothing made from it is on the link")
     for command in files.takers(source, Action.COMPILE):
-        output = files.place(command.output)
-        if actions := _adding_unbuilt(problem, output, symbols):
-            step = act.Step(str(output), source=str(source), command=command)
-            needs_rdc = problem.on_device and not command.relocatable
-            return [*[act.CompileRelocatable(step)] * needs_rdc, *actions]
+        if not files.locate(command.output):
+            actions = _adding(problem, files.place(command.output), symbols)
+            if problem.on_device and not command.relocatable:
+                actions.insert(0, act.CompileRelocatable(files.step(command)))
+            cause = MISSING_DEVICE_LIBRARY if problem.on_device else CU_NOT_COMPILED
+            return problem.finding(cause, [clue], actions, "likely")
     link = chain.host.step if chain.host else problem.link
-    built = dict.fromkeys(name for binary in chain.binaries for name in binary.architectures)
-    targets = assembly.common_architectures(chain.binaries) or tuple(built)
+    built = in_order(name for binary in chain.binaries for name in binary.architectures)
+    targets = assembly.common_architectures(chain.binaries) or built
     relocatable = problem.on_device or any(b.modules and not b.is_made_up for b in chain.binaries)
-    return [act.AddSource(link, str(source), targets, relocatable, symbols)]
+    action = act.AddSource(link, str(source), targets, relocatable, symbols)
+    return problem.finding(CU_NOT_COMPILED, [clue], [action], "likely")
 
 
-@on_notice(
-    r"nvlink \w+ *: Could not open input file <file>",
-    r"Library file <file> not (?:found in paths|recognized)",
-)
+@on_notice(INPUT_UNREADABLE)
 def input_unreadable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     remark, fix = "is missing or unreadable", "build it before the link, and check its path"
     if not notice.file:

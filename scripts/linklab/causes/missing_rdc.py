@@ -1,6 +1,7 @@
 """A call between files meets code that was compiled as a whole program."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from linklab.binaries import sources
@@ -8,7 +9,6 @@ from linklab.binaries.host import is_placeholder
 from linklab.engine import Cause, Evidence, Finding, on_log
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Problem, Skip, on_skip
-from linklab.findings import Confidence
 from linklab.model import actions as act
 from linklab.model.binary import Binary
 from linklab.model.command import Action, Command
@@ -48,25 +48,20 @@ _MOST_EXAMINED = 16
 
 @on_skip(Skip.WHOLE_PROGRAM)
 def defined_in_whole_program(problem: Problem, definer: Definer) -> Finding | None:
-    """A whole-program object keeps its device code to itself."""
-    binary, step = definer.binary, problem.step(definer.binary)
-    on_device = is_device_code(binary, step, problem.symbol)
-    if on_device is False:
-        return None
+    step = problem.step(definer.binary)
+    on_device = is_device_code(definer.binary, step, problem.symbol)
     remark = "defines it, but was compiled as a whole program, which exports no device code"
-    confidence: Confidence = "certain" if on_device else "likely"
-    actions = [act.CompileRelocatable(step)]
-    return problem.finding(MISSING_RDC, [problem.clue(binary, remark)], actions, confidence)
+    clues, actions = [problem.clue(definer.binary, remark)], [act.CompileRelocatable(step)]
+    found = problem.finding(MISSING_RDC, clues, actions, "certain" if on_device else "likely")
+    return None if on_device is False else found
 
 
 def is_device_code(binary: Binary, step: act.Step, symbol: str) -> bool | None:
     """Whether the source of an object marks a definition as device code. None if unknown."""
-    found = sources.definition_in(Path(step.source), symbol)
-    if found and found.is_device:
-        return True
     in_image = any(symbol in i.functions | i.private_variables for i in binary.images)
     if in_image or symbol in binary.device_defined or is_placeholder(binary, symbol):
         return True
+    found = sources.definition_in(Path(step.source), symbol)
     return found.is_device if found else None
 
 
@@ -93,8 +88,7 @@ def relocatable_actions(evidence: Evidence, message: Message) -> tuple[act.FixAc
     """Compile with -dc the file that printed a message, and those that define its symbol."""
     steps = failed_compile(evidence, message)
     found = evidence.files.sources.defining(message.symbol) if steps and message.symbol else []
-    for definition in found:
-        steps += _compiles_of(evidence, definition.path)
+    steps += [step for definition in found for step in _compiles_of(evidence, definition.path)]
     return tuple(dict.fromkeys(map(act.CompileRelocatable, steps)))
 
 
@@ -113,16 +107,13 @@ def failed_compile(evidence: Evidence, message: Message) -> list[act.Step]:
 
 
 def _compiles_of(evidence: Evidence, source: Path) -> list[act.Step]:
-    takers = (
-        c for kind in (Action.COMPILE, Action.LINK) for c in evidence.files.takers(source, kind)
-    )
-    return [_step(evidence, c) for c in takers if c.as_cuda and not c.relocatable]
+    takers = (evidence.files.takers(source, kind) for kind in (Action.COMPILE, Action.LINK))
+    return [_step(evidence, c) for each in takers for c in each if c.as_cuda and not c.relocatable]
 
 
 def _step(evidence: Evidence, command: Command) -> act.Step:
     source = next((name for name in command.inputs if name.endswith(".cu")), command.inputs[0])
-    place = evidence.files.place
-    return act.Step(str(place(command.output)), source=str(place(source)), command=command)
+    return replace(evidence.files.step(command), source=str(evidence.files.place(source)))
 
 
 @on_guess(Symptom.IN_ONE_FILE)

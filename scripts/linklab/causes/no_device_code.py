@@ -43,7 +43,6 @@ _IN_FORTRAN = (
     "mark a routine with !$acc routine or attributes(device); for the variables of a module that "
     "device code uses, add !$acc declare create(...) to the module"
 )
-_UNMARKED = "defines it for the host only: the definition lacks __device__"
 
 
 @on_skip(Skip.NO_DEVICE_CODE)
@@ -58,28 +57,19 @@ def compiled_for_the_host(problem: Problem, definer: Definer) -> Finding | None:
     return problem.finding(HOST_ONLY_DEFINITION, [clue], actions)
 
 
-@on_skip(Skip.HOST_FUNCTION)
+@on_skip(Skip.HOST_FUNCTION, Skip.WHOLE_PROGRAM)
 def marked_for_the_host(problem: Problem, definer: Definer) -> Finding | None:
-    """nvlink takes the object, and that has a host function of the name and no device one."""
-    step = problem.step(definer.binary)
-    if is_device_code(definer.binary, step, problem.symbol):
-        return None
-    clue = problem.clue(definer.binary, _UNMARKED)
-    return problem.finding(HOST_ONLY_DEFINITION, [clue], [act.MarkDevice(step, problem.symbol)])
-
-
-@on_skip(Skip.WHOLE_PROGRAM)
-def marked_for_the_host_in_whole_program(problem: Problem, definer: Definer) -> Finding | None:
-    """-dc alone would not help, since the source does not mark the function either."""
-    step = problem.step(definer.binary)
-    if is_device_code(definer.binary, step, problem.symbol) is not False:
-        return None
-    clue = problem.clue(definer.binary, f"{_UNMARKED}, and the compile lacks -dc")
-    actions: list[act.FixAction] = [
-        act.CompileRelocatable(step),
-        act.MarkDevice(step, problem.symbol),
-    ]
-    return problem.finding(HOST_ONLY_DEFINITION, [clue], actions, "likely")
+    """Only its source's text shows this of a whole-program object, which needs -dc as well."""
+    binary, step = definer.binary, problem.step(definer.binary)
+    on_device = is_device_code(binary, step, problem.symbol)
+    remark = "defines it for the host only: the definition lacks __device__"
+    mark = act.MarkDevice(step, problem.symbol)
+    if definer.reason is Skip.HOST_FUNCTION and not on_device:
+        return problem.finding(HOST_ONLY_DEFINITION, [problem.clue(binary, remark)], [mark])
+    clue = problem.clue(binary, f"{remark}, and the compile lacks -dc")
+    both = act.CompileRelocatable(step), mark
+    found = problem.finding(HOST_ONLY_DEFINITION, [clue], both, "likely")
+    return found if on_device is False else None
 
 
 @on_fault(Flaw.UNDEFINED)

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from linklab.engine.evidence import Evidence
 from linklab.engine.registry import Mark
 from linklab.findings import Clue, Confidence, Finding
+from linklab.link import assembly
 from linklab.link.chain import LinkChain
 from linklab.link.definers import Definer
 from linklab.model.actions import AddInput, DropInput, FixAction, Step
 from linklab.model.binary import Binary
 from linklab.model.cause import Cause
+from linklab.model.command import Action
 from linklab.model.link import Fault, Flaw, Skip
-from linklab.model.log import Stage
+from linklab.model.log import Message, Stage
 from linklab.symbols import Role, demangle, kernel_of_stub, module_id, module_source, role
 
-__all__ = ["Definer", "Flaw", "Problem", "Skip", "on_fault", "on_skip"]
+__all__ = ["Definer", "Flaw", "Problem", "Skip", "failed_chain", "on_fault", "on_skip"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,6 @@ class Problem:
 
     @property
     def symbol(self) -> str:
-        """Mangled."""
         return self.fault.symbol
 
     @property
@@ -38,7 +39,6 @@ class Problem:
 
     @property
     def on_device(self) -> bool:
-        """Whether the fault is the device link's."""
         return self.fault.stage is Stage.DEVICE_LINK
 
     @property
@@ -57,18 +57,15 @@ class Problem:
         return self.chain.binaries if self.chain.known else self.evidence.files.mentioning(text)
 
     def step(self, binary: Binary) -> Step:
-        """The step that made a binary."""
         return self.evidence.files.step_of(binary)
 
     def clue(self, binary: Binary, remark: str) -> Clue:
-        """A line of evidence about a binary."""
         return self.evidence.clue(binary, remark)
 
     def adding(self, binary: Binary) -> AddInput:
         """The action that gives the file of a binary to the link."""
-        return AddInput(
-            self.link, str(binary.path), self.on_device, wanted_by=str(self.wanter.path)
-        )
+        wanter = str(self.wanter.path)
+        return AddInput(self.link, str(binary.path), self.on_device, wanted_by=wanter)
 
     def dropping(self, binary: Binary, keep_first: bool = False) -> list[FixAction]:
         """The actions that take the file of a binary off both links."""
@@ -96,7 +93,13 @@ class Problem:
             return f"{name} is defined twice"
         if role(self.symbol) is Role.WRAPPER:
             return f"{wanter} needs the object made from {module_source(module_id(self.symbol))}"
-        return f"{wanter} needs {'device code for ' * self.on_device}{name}"
+        return f"{wanter} needs {'device code for ' if self.on_device else ''}{name}"
+
+
+def failed_chain(evidence: Evidence, message: Message, *actions: Action) -> LinkChain:
+    """The link that printed a message. It is empty if that is unknown or not modelled."""
+    command = evidence.failed_link(message, *actions)
+    return (command and assembly.from_command(evidence.files, command)) or LinkChain(None, None)
 
 
 on_skip = Mark[Callable[[Problem, Definer], Finding | None]]()

@@ -6,17 +6,17 @@ from functools import partial
 
 from linklab.engine.evidence import Evidence
 from linklab.engine.link_fault import Problem, on_fault, on_skip
+from linklab.engine.link_reports import informed
 from linklab.findings import Finding, Severity
 from linklab.link import assembly
 from linklab.link.chain import LinkChain
 from linklab.link.definers import definers, standing_for_all
 from linklab.link.search import RepairSearch, at_most_likely
-from linklab.link.source_inputs import as_reported
 from linklab.model.actions import Step
-from linklab.model.binary import Binary, Form, Image, Kind, in_order
+from linklab.model.binary import Binary, Kind, in_order
 from linklab.model.command import Action, Command, Operand
 from linklab.model.link import Fault, Flaw, LinkInput, Skip
-from linklab.model.log import Duplicate, Message, Notice, Stage, Undefined, files_of
+from linklab.model.log import Duplicate, Message, Notice, Stage, files_of
 from linklab.observe.logs import wordings
 from linklab.symbols import HANDSHAKE, WRAPPER, Role, demangle, demangle_all, kernel_of_stub, role
 
@@ -32,14 +32,13 @@ def from_log(evidence: Evidence) -> Iterator[Finding]:
     left = [message for message in evidence.log.messages if _stage(message) in _LINKS]
     places = {(_stage(m), *files_of(m)): m for m in reversed(left)}
     samples = sorted(places.values(), key=lambda message: message.line)[:_MOST_PLACES]
-    commands = list(dict.fromkeys(_command_of(evidence, message) for message in samples))
-    commands = commands[:_MOST_LINKS]
+    commands = list(dict.fromkeys(_command_of(evidence, m) for m in samples))[:_MOST_LINKS]
     if all(commands) and not all(command.complete for command in commands if command):
         commands.append(None)
     for command in commands:
-        chain = assembly.from_command(evidence.files, command) if command else None
-        if not command:
-            chain = _assumed(evidence, left)
+        chain = (
+            assembly.from_command(evidence.files, command) if command else _assumed(evidence, left)
+        )
         if chain and any(b.is_source or not b.is_made_up for b in chain.binaries):
             findings = list(_explain(evidence, chain, left))
             explained = {message for finding in findings for message in finding.explains}
@@ -55,12 +54,14 @@ def from_files(evidence: Evidence) -> Iterator[Finding]:
     files = evidence.files
     given = {binary.path for binary in files.named.units}
     links = [c for c in files.commands if c.action is Action.LINK and c.complete]
-    for command in (c for c in links if not c.shared and not files.locate(c.output)):
-        chain = assembly.from_command(files, command)
-        if chain and chain.known and not given.isdisjoint(b.path for b in chain.binaries):
-            yield from (at_most_likely(found) for found, _ in _mend(evidence, chain, chain.faults))
-    if not any(files.place(c.output).parent in {p.parent for p in given} for c in links):
-        yield from (at_most_likely(found) for found, _ in _mend(evidence, *_loose_ends(evidence)))
+    unmade = (c for c in links if not c.shared and not files.locate(c.output))
+    chains = filter(None, (assembly.from_command(files, command) for command in unmade))
+    asked = [(c, c.faults) for c in chains if c.known and given & {b.path for b in c.binaries}]
+    if {path.parent for path in given}.isdisjoint(files.place(c.output).parent for c in links):
+        asked.append(_loose_ends(evidence))
+    for chain, faults in asked:
+        search = RepairSearch(partial(_proposals, evidence), files)
+        yield from (at_most_likely(finding) for finding, _ in search.mend(chain, faults))
 
 
 def _stage(message: Message) -> Stage | None:
@@ -71,17 +72,16 @@ def _stage(message: Message) -> Stage | None:
 
 
 def _command_of(evidence: Evidence, message: Message) -> Command | None:
-    on_device = [Action.DEVICE_LINK] * (_stage(message) is Stage.DEVICE_LINK)
-    return evidence.failed_link(message, Action.LINK, *on_device)
+    if _stage(message) is Stage.DEVICE_LINK:
+        return evidence.failed_link(message, Action.LINK, Action.DEVICE_LINK)
+    return evidence.failed_link(message, Action.LINK)
 
 
-def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain | None:
+def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain:
     """With no command, take the files that the messages name to be the link."""
     files = evidence.files
     names = dict.fromkeys(name for message in messages for name in files_of(message))
     named = [b for unit in map(files.unit, names) if unit for b in files.read(unit.path)]
-    if not named:
-        return None
     on_device = any(_stage(message) is Stage.DEVICE_LINK for message in messages)
     step = Step(str(next(iter(evidence.failed_outputs), "")))
     # A host link that has no complaint about modules has a device link that is in order.
@@ -90,62 +90,33 @@ def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain | Non
 
 
 def _explain(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> Iterator[Finding]:
-    told = _told_architectures(messages)
+    said = (getattr(m, "allowed", "") or getattr(m, "architecture", "") for m in messages)
+    told = in_order(name for name in said if name.startswith("sm_"))
     if told and chain.device and chain.device.is_guess:
         chain = chain.for_architectures(told)
-    chain = _with_reports(evidence, chain, messages)
-    chain, has_rivals = _with_unusable_definers(evidence, chain)
+    chain, has_rivals = _with_unusable_definers(evidence, informed(evidence.files, chain, messages))
     readings = [(each, _reproduced(evidence, each, messages)) for each in _readings(chain, told)]
     chain, reported = max(readings, key=lambda pair: _fit(*pair))
     if not reported:
         return
-    rests_on_text = any(
-        role(symbol) is Role.USER for b in chain.binaries if b.is_source for symbol in b.strong
-    )
-    # The model takes mold for lld, from which it may differ.
-    is_by_mold = (
-        chain.host
-        and chain.host.linker == "mold"
-        and any(f.stage is Stage.HOST_LINK for f in reported)
-    )
+    is_proved = not has_rivals and not _is_approximate(chain)
     foreseen = [f for f in chain.faults if f not in reported and _may_follow(chain, f, reported)]
-    for finding, cleared in _mend(evidence, chain, [*reported, *foreseen]):
-        explains = tuple(m for fault in reported if fault in cleared for m in reported[fault])
-        names = {kernel_of_stub(fault.symbol) for fault in cleared if fault in reported}
-        only_warned = explains and all(
-            isinstance(m, Notice) and m.topic is wordings.ARCHITECTURE_ABSENT for m in explains
-        )
-        severity = Severity.WARNING if only_warned else Severity.ERROR
-        finding = replace(
-            finding, explains=explains, severity=severity, more=max(0, len(names) - 1)
-        )
-        is_proved = explains and not has_rivals and not rests_on_text and not is_by_mold
-        yield finding if is_proved else at_most_likely(finding)
+    search = RepairSearch(partial(_proposals, evidence), evidence.files)
+    for finding, cleared in search.mend(chain, [*reported, *foreseen]):
+        ended = [fault for fault in reported if fault in cleared]
+        explains = tuple(message for fault in ended for message in reported[fault])
+        more = max(0, len({kernel_of_stub(fault.symbol) for fault in ended}) - 1)
+        finding = replace(finding, explains=explains, more=more)
+        if {getattr(m, "topic", None) for m in explains} == {wordings.ARCHITECTURE_ABSENT}:
+            finding = replace(finding, severity=Severity.WARNING)
+        yield finding if explains and is_proved else at_most_likely(finding)
 
 
-def _with_reports(evidence: Evidence, chain: LinkChain, messages: list[Message]) -> LinkChain:
-    """Tell the model what the log says is wanted, where the files that want it do not."""
-    undefined = [message for message in messages if isinstance(message, Undefined)]
-    chain = chain.with_binaries(
-        lambda b: [as_reported(evidence.files, b, messages) if b.is_source else b]
-    )
-    names = {demangle(m.symbol) for m in undefined if m.stage is Stage.HOST_LINK}
-    wanted = {symbol for binary in chain.binaries for symbol in binary.wanted if names}
-    demangle_all(wanted)
-    chain = replace(chain, reported=frozenset(s for s in wanted if demangle(s) in names))
-    on_device = [m for m in undefined if m.stage is Stage.DEVICE_LINK and m.wanted_by]
-
-    def informed(binary: Binary) -> Binary:
-        if binary.kind is not Kind.RELOCATABLE or binary.lists_device_symbols:
-            return binary
-        ending = binary.member or binary.path.name
-        symbols = {m.symbol for m in on_device if m.wanted_by and m.wanted_by.leaf.endswith(ending)}
-        images = (
-            replace(i, wanted=i.wanted | symbols) for i in binary.images or [Image(Form.PTX, "")]
-        )
-        return replace(binary, images=tuple(images)) if symbols else binary
-
-    return chain.with_binaries(lambda binary: [informed(binary)]).completed()
+def _is_approximate(chain: LinkChain) -> bool:
+    """The model takes mold for lld, and reads what a source defines from its text."""
+    if chain.host and chain.host.linker == "mold":
+        return True
+    return any(role(s) is Role.USER for b in chain.binaries if b.is_source for s in b.strong)
 
 
 def _with_unusable_definers(evidence: Evidence, chain: LinkChain) -> tuple[LinkChain, bool]:
@@ -164,24 +135,12 @@ def _with_unusable_definers(evidence: Evidence, chain: LinkChain) -> tuple[LinkC
     return replace(chain, device=device).completed(), any(len(each) > 1 for each in found)
 
 
-def _told_architectures(messages: list[Message]) -> tuple[str, ...]:
-    """Those for which nvlink says that it was linking."""
-    told = (
-        m.allowed if isinstance(m, Notice) else getattr(m, "architecture", "") for m in messages
-    )
-    return in_order(name for name in told if name.startswith("sm_"))
-
-
 def _readings(chain: LinkChain, told: tuple[str, ...]) -> Iterator[LinkChain]:
     """A command may leave `--as-needed` to the installation, and the GPU to the environment."""
     yield chain
     if chain.host:
-        inputs = (
-            replace(
-                each, operand=replace(each.operand, as_needed=each.operand.as_needed is not False)
-            )
-            for each in chain.host.inputs
-        )
+        modes = ((i, i.operand.as_needed is not False) for i in chain.host.inputs)
+        inputs = (LinkInput(replace(i.operand, as_needed=on), i.binaries) for i, on in modes)
         yield replace(chain, host=replace(chain.host, inputs=tuple(inputs)))
     if chain.device and told and told != chain.device.architectures:
         yield chain.for_architectures(told)
@@ -194,7 +153,8 @@ def _fit(chain: LinkChain, reported: dict[Fault, list[Message]]) -> int:
     """A reading is the better for each message that it reproduces and each that it does not add."""
     stages = {fault.stage for fault in reported}
     added = sum(fault.stage in stages and fault not in reported for fault in chain.faults)
-    return len(reported) - added * any(role(f.symbol) is Role.RUNTIME for f in reported)
+    is_runtime = any(role(fault.symbol) is Role.RUNTIME for fault in reported)
+    return len(reported) - added if is_runtime else len(reported)
 
 
 def _reproduced(
@@ -247,19 +207,10 @@ def _loose_ends(evidence: Evidence) -> tuple[LinkChain, list[Fault]]:
     else:
         chain = assembly.from_files((b for b in binaries if b not in links), Step(), True, False)
         linked = {m for b in pool.units for m in (b.modules if b.is_linked else b.covers)}
-        faults = [
-            fault
-            for fault in chain.faults
-            if fault.flaw is Flaw.UNDEFINED and linked.isdisjoint(fault.binaries[0].modules)
-        ]
+        undefined = (fault for fault in chain.faults if fault.flaw is Flaw.UNDEFINED)
+        faults = [fault for fault in undefined if linked.isdisjoint(fault.binaries[0].modules)]
     # Files that merely lie together may be meant for different GPUs.
     return chain, [fault for fault in faults if fault.flaw is not Flaw.LEFT_OUT]
-
-
-def _mend(
-    evidence: Evidence, chain: LinkChain, faults: Sequence[Fault]
-) -> Iterator[tuple[Finding, set[Fault]]]:
-    return RepairSearch(partial(_proposals, evidence), evidence.files).mend(chain, list(faults))
 
 
 def _proposals(evidence: Evidence, chain: LinkChain, fault: Fault) -> Iterator[Finding]:

@@ -105,18 +105,23 @@ def common_architectures(binaries: Iterable[Binary]) -> tuple[str, ...]:
 
 
 def _inputs(files: BuildFiles, command: Command) -> list[LinkInput]:
-    paths = [files.locate_input(command, each.spelling, each.static) for each in command.operands]
+    operands = [each for operand in command.operands for each in _expanded(files, operand)]
+    paths = [files.locate_input(command, each.spelling, each.static) for each in operands]
     files.read(*filter(None, paths))
     inputs = []
-    for operand, path in zip(command.operands, paths, strict=True):
-        if operand.spelling.endswith(SOURCE_SUFFIXES):
-            # The shell makes several sources of `*.cu`.
-            pattern = files.place(operand.spelling)
-            sources = [path] if path else installations.matches(pattern.parent, pattern.name)
-            inputs += [LinkInput(operand, (stand_ins.compiled_by(command, s),)) for s in sources]
+    for operand, path in zip(operands, paths, strict=True):
+        if path and operand.spelling.endswith(SOURCE_SUFFIXES):
+            inputs.append(LinkInput(operand, (stand_ins.compiled_by(command, path),)))
         else:
             inputs.append(LinkInput(operand, tuple(files.read(path)) if path else ()))
     return inputs
+
+
+def _expanded(files: BuildFiles, operand: Operand) -> list[Operand]:
+    """What the shell would make of `*.o` now."""
+    pattern = files.directory / operand.spelling
+    found = installations.matches(pattern.parent, pattern.name) if "*" in pattern.name else []
+    return [replace(operand, spelling=str(path)) for path in found] or [operand]
 
 
 def _host_step(files: BuildFiles, command: Command) -> LinkStep:
@@ -125,8 +130,9 @@ def _host_step(files: BuildFiles, command: Command) -> LinkStep:
     for name, flag in (("-lcudadevrt", "-cudadevrt=none"), ("-lcudart_static", "-cudart=none")):
         if command.by_nvcc and flag not in command.flags:
             inputs.append(LinkInput(Operand(name, group=group)))
-    step = Step(str(files.place(command.output)), command=command)
-    return LinkStep(tuple(inputs), step, shared=command.shared, linker=command.linker)
+    return LinkStep(
+        tuple(inputs), files.step(command), shared=command.shared, linker=command.linker
+    )
 
 
 def _device_step(files: BuildFiles, command: Command) -> LinkStep:
@@ -137,8 +143,7 @@ def _device_step(files: BuildFiles, command: Command) -> LinkStep:
     stated = (name.replace("lto", "sm") for name in command.architectures if "compute" not in name)
     targets = in_order(stated)
     guessed = common_architectures(binary for each in inputs for binary in each.binaries) or ("",)
-    step = Step(str(files.place(command.output)), command=command)
-    return LinkStep(tuple(inputs), step, targets or guessed, is_guess=not targets)
+    return LinkStep(tuple(inputs), files.step(command), targets or guessed, is_guess=not targets)
 
 
 def _as_nvlink_finds(files: BuildFiles, command: Command, given: LinkInput) -> LinkInput:
