@@ -18,7 +18,7 @@ from maint.bench.timing import Cost, measure
 LINKLAB = [sys.executable, "-m", "linklab"]
 LOG_RATIO, LOG_MEMORY_MB, OBJECTS_RATIO, LIBRARIES_MB, RUN_SECONDS = 5, 100, 1, 400, 0.5
 # The statuses of a clean check, of one with findings, and of an incomplete one.
-ANY_VERDICT = {0, 1, 3}
+ANY_VERDICT = {0, 1, 2}
 Figure = tuple[str, float, float]
 """What was measured, its value and its limit."""
 # Doubling the input may multiply the time by this much and still count as linear.
