@@ -85,8 +85,7 @@ class Inquiry:
         if not self.status:
             since = 0 if self.judges_all else self.started
             files += [output for output in flow.makers if fresh.is_newer(output, since)]
-            inputs = (file for file in flow.upstream(files) if file in flow.makers)
-            files = list(filter(os.path.isfile, dict.fromkeys([*files, *inputs])))
+            files = _with_inputs(files, project)
         return evidence(log, self.directory or Path(), project, files, search=bool(self.directory))
 
     def _copy(self, roots: Iterable[Path]) -> Scratch:
@@ -118,5 +117,17 @@ class Inquiry:
 
     def _judge_copy(self, output: str, copy: Project, built: Sequence[Path]) -> list[Finding]:
         log = read_log(output, registry.topics())
-        scene = evidence(log, copy.folder, copy, built)
+        scene = evidence(log, copy.folder, copy, _with_inputs(built, copy))
         return [finding for finding in judge.diagnose(scene) if finding.cause not in self.ignore]
+
+
+def _with_inputs(files: Sequence[Path], project: Project) -> list[Path]:
+    """Add what went into some files, be it built or an archive that came with the project."""
+    flow, root = project.flow, project.source or project.folder
+    inputs = flow.upstream(files)
+    links = [flow.makers[file] for file in inputs if file in flow.makers]
+    for command, name in ((c, name) for c in links for name in c.inputs if name.startswith("-l")):
+        inputs += [real(f"{folder}/lib{name[2:]}.a") for folder in command.library_folders]
+    shipped = (f for f in inputs if f.suffix in (".o", ".a") and f.is_relative_to(root))
+    found = [*files, *(file for file in inputs if file in flow.makers), *shipped]
+    return list(filter(os.path.isfile, dict.fromkeys(found)))

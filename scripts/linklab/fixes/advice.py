@@ -82,6 +82,9 @@ def advise(
         else:
             advised.append(_in_words(finding, causes[finding.cause], placing, words))
     if cure.is_proved:
+        if sum(map(matters, findings)) == 1 and findings[last].explains:
+            # The real tools gave its messages, and no longer do once its fix alone is made.
+            advised[last] = replace(advised[last], confidence="certain", check="")
         commands = (*advised[last].commands, *_removal(cure.stale, words))
         advised[last] = replace(advised[last], commands=commands)
     return advised, replace(_patch(draft, Draft(), words), doubt=cure.doubt)
@@ -101,7 +104,7 @@ def _removal(files: Sequence[Path], words: Phrasing) -> tuple[str, ...]:
 def _as_edits(finding: Finding, draft: Draft, since: Draft, words: Phrasing) -> Finding:
     earlier = list(since.changes())
     changes = [change for change in draft.changes() if change not in earlier]
-    sentences = [s.partition(":\n")[0] for s in words.sentences(finding.actions, plainly=True)]
+    sentences = words.sentences(finding.actions, edited=True)
     patch = _patch(draft, since, words)
     commands = []
     if patch.text and patch.folder != ".":
@@ -128,6 +131,8 @@ def _in_words(finding: Finding, cause: Cause, placing: Placing, words: Phrasing)
         lines = lines or [stock]
     else:
         lines += words.sentences(actions, spelling=placing.spelling)
+    for name in words.foreign_files(actions) if project.environment else ():
+        lines.append(f"this build does not make {name}, so that is for whoever supplies it")
     if target and not actions and matters(finding) and project.record.commands:
         lines.append(f"the target is {target}")
     draft = Draft()

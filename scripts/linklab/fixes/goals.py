@@ -78,6 +78,6 @@ def _places(command: Command, name: str, flow: Flow) -> list[int]:
 def _takes(command: Command, action: do.AddInput, flow: Flow) -> bool:
     if action.input in ("-lcudart", "-lcudadevrt"):
         by_itself = command.by_nvcc and f"-{action.input[2:]}=none" not in command.flags
-        return by_itself or any(action.input[2:] in name for name in command.inputs)
+        return by_itself or any(action.input[2:] in Path(name).name for name in command.inputs)
     operands = [command.operands[place] for place in _places(command, action.input, flow)]
     return any(each.to_device_linker if action.device else each.to_host_linker for each in operands)

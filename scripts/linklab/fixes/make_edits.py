@@ -38,13 +38,16 @@ class MakeEdits:
 
     def places(self) -> list[Span]:
         """Where the user would carry out the action by hand."""
-        lists = self._lists() if isinstance(self._action, do.AddSource) else []
-        return lists or self._recipe[:1] or self._variables[:1]
+        if isinstance(self._action, do.AddSource):
+            archives = [f for f in self._flow.inputs(self._output) if f.suffix == ".a"]
+            return self._lists([self._output, *archives]) or self._recipe[:1]
+        # A rule of make's own has no line, but something has asked for its file.
+        users = self._flow.users(self._output)
+        return self._recipe[:1] or self._lists(users) + self._variables[:1]
 
-    def _lists(self) -> list[Span]:
-        """The lists of sources or objects that feed a link."""
-        archives = [f for f in self._flow.inputs(self._output) if f.suffix == ".a"]
-        steps = [self._flow.makers[f] for f in [self._output, *archives] if f in self._flow.makers]
+    def _lists(self, outputs: list[Path]) -> list[Span]:
+        """The lists of sources or objects that feed some steps."""
+        steps = [self._flow.makers[file] for file in outputs if file in self._flow.makers]
         lines = [s for c in steps for s in self._lines.prerequisites(c) + self._lines.recipe(c)[:1]]
         lines += self._lines.behind(lines)
         listing = r"(?<![%=:\w.])[\w/*-]+\.(?:cu|o)\b|wildcard"
@@ -157,7 +160,9 @@ class MakeEdits:
         return iter(dict.fromkeys(spellings))
 
     def _setting(self, wanted: Sequence[str]) -> Iterator[Edit]:
-        own = list(filter(None, (self._draft.matches(_ARCHITECTURE, s) for s in self._flags)))
+        is_chosen = re.search(_ARCHITECTURE, " ".join(self._command.words))
+        options = (self._draft.matches(_ARCHITECTURE, line) for line in self._flags)
+        own = list(filter(None, options)) if is_chosen else []
         for spelling in self._architectures(wanted):
             for first, *rest in own:
                 yield [(first, spelling), *((span, "") for span in rest)]

@@ -33,6 +33,9 @@ PLAIN: Phrases = {
     do.AddCLinkage: 'declare {symbol} extern "C" in {step}',
 }
 
+EDITED: Phrases = {do.AddDeviceLink: "give {step} a device link"}
+"""Where the words differ if a patch follows them."""
+
 _WITH_CUDA = "with CUDA among the languages of project():\n"
 _CMAKE: Phrases = {
     do.CompileRelocatable: (

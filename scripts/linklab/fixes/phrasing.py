@@ -11,10 +11,11 @@ from pathlib import Path
 
 from linklab.fixes.draft import Change
 from linklab.fixes.goals import machine_code
-from linklab.fixes.phrases import BY_SYSTEM, PLAIN, Phrases
+from linklab.fixes.phrases import BY_SYSTEM, EDITED, PLAIN
 from linklab.model import actions as do
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, FileName
+from linklab.observe.flow import real
 from linklab.observe.project import Project
 from linklab.symbols import demangle
 
@@ -59,12 +60,12 @@ class Phrasing:
     def sentences(
         self,
         actions: Sequence[do.FixAction],
-        plainly: bool = False,
+        edited: bool = False,
         spelling: Mapping[str, str] | None = None,
     ) -> list[str]:
         """One for each action, but one for all that differ only in their file.
 
-        `spelling` has the user's own words for some of the phrases' fields.
+        With `edited`, they go with a patch. `spelling` has the user's own words for some fields.
         """
         groups: dict[str, list[str]] = defaultdict(list)
         adds_link = any(isinstance(each, do.AddDeviceLink) for each in actions)
@@ -81,7 +82,8 @@ class Phrasing:
                 or self.project.flow.output_of(step)
                 or not self.project.record.commands
             )
-            own: Phrases = BY_SYSTEM.get(self.project.system, {}) if is_ours and not plainly else {}
+            own = BY_SYSTEM.get(self.project.system, {}) if is_ours else {}
+            own = EDITED if edited else own
             phrase = own.get(type(action), PLAIN[type(action)])
             is_link = isinstance(action, do.AddDeviceLink | do.AddInput | do.AddSource)
             name = self._step_name(step, "the program" if is_link else "the file")
@@ -89,6 +91,14 @@ class Phrasing:
             fields["step"] = name if phrase[0] == " " else "\0"
             groups[re.sub(r"(?<=\S) +(?= )", "", phrase.format_map(fields))].append(name)
         return [text.replace("\0", _listed(names)) for text, names in groups.items()]
+
+    def foreign_files(self, actions: Sequence[do.FixAction]) -> list[str]:
+        """The files that some actions would change, though no step of the build makes them."""
+        flow = self.project.flow
+        files = dict.fromkeys(
+            action.step.output for action in actions if self.project.record.commands
+        )
+        return [self.name(f) for f in files if os.path.isfile(f) and real(f) not in flow.makers]
 
     def side_effects(self, actions: Sequence[do.FixAction]) -> Iterator[str]:
         """What a fix changes that no linker would report."""
@@ -107,8 +117,10 @@ class Phrasing:
         if self.project.system is BuildSystem.CMAKE and self.project.flow.output_of(step):
             source = f"{self.name(step.source)} of " if step.source else ""
             return f"{source}the target {self.target(step)}"
-        name = self.name(step.source or step.output) or unnamed
-        return f"{name}({step.member})" if step.member and not step.source else name
+        if step.source and not step.source.endswith(".cuh"):
+            return self.name(step.source)
+        name = self.name(step.output) or unnamed
+        return f"{name}({step.member})" if step.member else name
 
     def _fields(self, action: do.FixAction) -> dict[str, str]:
         step, given = action.step, vars(action)

@@ -131,9 +131,10 @@ class Trial:
         output = subject(action, first.project.told)
         if not output:
             raise Unplaceable
-        if holds(action, flow):
-            # The build files may be right already, and the file from before they were.
+        if holds(action, first.project.told):
+            # The build files are right already, and the file is from before they were.
             self._outdated.append(output)
+        if holds(action, flow) or output not in flow.makers:
             return state
         edits = self._edits(action, state)
         for edit in islice(filter(None, edits or ()), _MOST_EDITS):
@@ -193,9 +194,7 @@ class Trial:
             if worked:
                 worked, more = replay.build(flow, affected)
                 log += more
-            built = [
-                self._scratch.of(file) for file in flow.upstream(wanted) if file in flow.makers
-            ]
+            built = [self._scratch.of(file) for file in wanted]
             found = self._judge(log, self._inside(everything), built if worked else [])
             actions = [self._outside(a) for f in found if matters(f) for a in f.actions]
             if worked and not any(map(matters, found)):

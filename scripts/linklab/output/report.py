@@ -120,7 +120,11 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
         blocks.append(say(f"{lead}:", f"{patch.command} <{shlex.quote(patch_file)}"))
     elif patch.doubt:
         blocks.append(say(f"There is no patch, because none could be checked: {patch.doubt}."))
-    elif findings and not project.environment and project.system in _ASKABLE:
+    elif (
+        any(f.actions or f.check for f in findings)
+        and not project.environment
+        and project.system in _ASKABLE
+    ):
         lead = (
             "To learn the line to change, and for a patch, put `linklab run --` before your build"
         )
