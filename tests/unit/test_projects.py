@@ -2,15 +2,16 @@
 
 import json
 import os
+import shutil
 
 import pytest
-from projects import advised, commands, write
+from projects import advised, write
 
 from linklab.diagnosis import diagnose_text
 from linklab.findings import Place
-from linklab.fixes.project import discover
 from linklab.model import actions as do
 from linklab.observe.logs.parse import read_log
+from linklab.observe.project import discover
 
 FAILED = "make[2]: *** [CMakeFiles/app.dir/build.make:9: CMakeFiles/app.dir/a.cu.o] Error 1"
 
@@ -32,22 +33,21 @@ def test_outside_a_project_only_a_folder_with_the_log_s_files_counts(tmp_path):
     assert discover(tmp_path, read_log(FAILED)).folder == tmp_path / "build"
 
 
-def test_the_makefile_is_the_one_that_the_log_or_the_command_names(tmp_path, monkeypatch):
-    write(tmp_path, {"Makefile": "app:\n\tg++ a.o -o app", "gpu.mk": "app:\n\t$(X) a.o -o app"})
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("X", "nvcc")
-    by_log = discover(tmp_path, read_log("make: *** [gpu.mk:2: app] Error 1"))
-    assert by_log.record.commands[0].words[0] == "nvcc"
-    by_command = discover(tmp_path, read_log(""), command=["make", "-fgpu.mk", "X=clang++"])
-    assert by_command.record.commands[0].words[0] == "clang++"
+def test_a_log_names_the_line_of_a_failed_recipe(tmp_path):
+    write(tmp_path, {"gpu.mk": "app:\n\tnvcc a.o -o app\n"})
+    log = "nvcc a.o -o app\nmake: *** [gpu.mk:2: app] Error 1"
+    finding = advised(tmp_path, do.AddFlag(do.Step(str(tmp_path / "app")), "-G"), log=log)
+    assert (finding.where, finding.patch, finding.commands) == ((Place("gpu.mk", 2),), "", ())
 
 
 def test_compile_commands_serve_where_there_is_nothing_else(tmp_path):
     entry = {"directory": str(tmp_path), "arguments": ["nvcc", "-dc", "a.cu"]}
     write(tmp_path, {"compile_commands.json": json.dumps([entry])})
-    assert commands(tmp_path) == ["nvcc -dc a.cu"]
+    (command,) = discover(tmp_path, read_log("")).record.commands
+    assert command.words == ("nvcc", "-dc", "a.cu")
 
 
+@pytest.mark.skipif(not shutil.which("ninja"), reason="ninja is not installed")
 def test_meson_gets_its_own_words_and_line(tmp_path):
     files = {
         "meson.build": "project('p', 'cuda')\nexecutable('other')\nexecutable('app', 'a.cu')\n",
@@ -55,7 +55,8 @@ def test_meson_gets_its_own_words_and_line(tmp_path):
         "b/build.ninja": "rule l\n  command = nvcc -o $out $in\nbuild app: l app.p/a.cu.o\n",
     }
     write(tmp_path, files)
-    finding = advised(tmp_path, do.SetArchitectures(do.Step(str(tmp_path / "b/app")), ("sm_90",)))
+    action = do.SetArchitectures(do.Step(str(tmp_path / "b/app")), ("sm_90",))
+    finding = advised(tmp_path, action, command=["ninja", "-C", str(tmp_path / "b")])
     assert finding.fix == "add '-arch=sm_90' to the link_args of app"
     assert finding.where == (Place("meson.build", 3),)
 

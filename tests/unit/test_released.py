@@ -64,7 +64,7 @@ def test_every_sample_keeps_its_cause_its_keys_and_its_status(log, capsys):
         then, now = sample["json"], json.loads(capsys.readouterr().out)
         assert now["version"] == 1
         assert now.keys() >= then.keys()
-        assert status == bool(then["findings"]), sample["log"]
+        assert (status == 1) == bool(then["findings"]), sample["log"]
         for old, new in zip(then["findings"][:1], now["findings"], strict=False):
             assert (new["cause"], new["case"]) == (old["cause"], old["case"]), sample["log"]
             assert new.keys() >= old.keys()

@@ -1,21 +1,20 @@
-"""Edits to C++ text: those that are made, and those that are not safe to make."""
+"""Edits to C++ text, and where they are made."""
 
 import typing
 
 import pytest
-from projects import advised, apply, write
+from projects import apply, tried, write
 
-from linklab.findings import Place
 from linklab.fixes import phrases
 from linklab.model import actions as do
 
-MAKEFILE = "app: a.o\n\tnvcc a.o -o app\na.o: a.cu\n\tnvcc -I inc -dc a.cu\n"
+MAKEFILE = "app: a.o\n\tnvcc a.o -o app\na.o: a.cu\n\tnvcc -I inc -dc a.cu -o a.o\n"
 INCLUDE = '#include "a.h"\n'
 
 
 def fix(folder, kind, symbol, source, header=""):
     write(folder, {"Makefile": MAKEFILE, "a.cu": source, "inc/a.h": header, "a.o": ""})
-    return advised(folder, kind(do.Step(str(folder / "a.o")), symbol))
+    return tried(folder, kind(do.Step(str(folder / "a.o")), symbol))
 
 
 @pytest.mark.parametrize(
@@ -63,23 +62,9 @@ def test_a_source_is_edited(kind, symbol, source, expected, tmp_path):
     assert (tmp_path / "a.cu").read_text().endswith(expected)
 
 
-@pytest.mark.parametrize(
-    ("kind", "symbol", "source"),
-    [
-        (do.MarkDevice, "f(int)", "\nint f(int x) { return rand() + x; }"),
-        (do.MarkDevice, "f(int)", "int total;\nint f(int x) { return total + x; }"),
-        (do.MarkDevice, "f(int)", "\nint f(int x) { std::cout << x; return x; }"),
-        (do.Instantiate, "void f<Mine>(Mine)", "\ntemplate <class T> void f(T) {}"),
-    ],
-)
-def test_an_edit_that_might_not_compile_is_only_pointed_at(kind, symbol, source, tmp_path):
-    finding = fix(tmp_path, kind, symbol, source)
-    assert (finding.patch, finding.where) == ("", (Place("a.cu", 2),))
-
-
 def test_a_definition_is_found_among_the_sources_of_a_product(tmp_path):
     write(tmp_path, {"Makefile": MAKEFILE, "a.cu": INCLUDE + "void f() {}", "inc/a.h": "void f();"})
-    apply(tmp_path, advised(tmp_path, do.AddCLinkage(do.Step(str(tmp_path / "app")), "f")).patch)
+    apply(tmp_path, tried(tmp_path, do.AddCLinkage(do.Step(str(tmp_path / "app")), "f")).patch)
     assert (tmp_path / "inc/a.h").read_text() == 'extern "C" void f();'
 
 

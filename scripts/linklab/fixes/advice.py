@@ -146,7 +146,7 @@ def _in_words(finding: Finding, cause: Cause, placing: Placing, words: Phrasing)
         finding,
         fix="\n".join([*lines, *words.side_effects(actions)]),
         where=finding.where or tuple(where),
-        commands=_removal(stale, words) if is_due else (),
+        commands=finding.commands or _removal(stale if is_due else [], words),
     )
 
 

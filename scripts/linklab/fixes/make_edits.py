@@ -108,12 +108,9 @@ class MakeEdits:
 
     def _dropping(self, pattern: str, lines: Sequence[Span]) -> Iterator[Edit]:
         """Remove one word, with the option that forwards it."""
-        whole = rf"[ \t]?(?<![^\s=])(?:-X(?:compiler|linker)[ =])?(?:{pattern})(?![^\s;\\])"
+        whole = rf" ?(?<![^\s=])(?:-X(?:compiler|linker)[ =])?(?:{pattern})(?![^\s;\\])"
         for line in lines:
-            for span in reversed(self._draft.matches(whole, line)):
-                is_first = span.start == line.start or self._draft.at(span).startswith("\t")
-                keep = re.match(r"\s*", self._draft.at(span)) if is_first else None
-                yield [(span, keep[0] if keep else "")]
+            yield from ([(span, "")] for span in reversed(self._draft.matches(whole, line)))
 
     def _moving_to_compiles(self, flag: str) -> Iterator[Edit]:
         """A flag that only compiles need leaves the variable that they share with a link."""
@@ -137,7 +134,9 @@ class MakeEdits:
         """The compiles by nvcc, those that go into this step first."""
         makers = self._flow.makers
         outputs = dict.fromkeys([*self._flow.upstream([self._output]), *makers])
-        return [makers[f] for f in outputs if f in makers and makers[f].by_nvcc]
+        return [
+            makers[f] for f in outputs if f in makers and makers[f].by_nvcc and makers[f].as_cuda
+        ]
 
     def _nvcc(self) -> str:
         lines = (line for command in self._compiles()[:5] for line in self._lines.recipe(command))

@@ -49,10 +49,31 @@ setup() {
   prints '^    "main.cpp:1:10: fatal error' linklab diagnose --json build.log
 }
 
-@test "a log with no known error and no files says how little that proves" {
-  echo 'the kernel went wrong' >build.log
-  finds_nothing diagnose build.log
-  shows 'rests on the log alone'
+@test "a log in which nothing is recognised proves nothing, and does not exit 0" {
+  echo 'the kernel went wrong' >plain.log
+  { echo 'Build started' | iconv -t UTF-16 && cat build.log; } >mixed.log
+  for log in plain.log mixed.log; do
+    refuses 'The check is incomplete' diagnose "$log"
+    lacks 'No CUDA link problem'
+  done
+}
+
+@test "a clean log without its files is no all-clear" {
+  echo 'nvcc -dc a.cu -o a.o' >build.log
+  prints 'none of its files' linklab diagnose build.log
+  lacks 'No CUDA link problem'
+}
+
+@test "--ignore leaves a cause out of the findings and the status, and says so" {
+  echo '/usr/bin/ld: cannot find -lcuda' >build.log
+  prints 'Left out by --ignore: missing-driver-library' \
+    linklab diagnose --ignore missing-driver-library build.log
+  lacks 'fix:|cannot explain|No CUDA link problem'
+  prints '"findings": \[\]' linklab diagnose --json --ignore missing-driver-library build.log
+  shows '^    "missing-driver-library"'
+  run -1 linklab diagnose --ignore missing-rdc build.log
+  refuses 'no cause is called' run --ignore missing-everything -- touch started
+  [[ ! -e started ]]
 }
 
 @test "an error that no finding explains is quoted after the findings" {
@@ -69,9 +90,9 @@ setup() {
   lacks 'No CUDA link problem'
 }
 
-@test "--diff prints nothing when there is no patch, and says so on standard error" {
+@test "diagnose --diff prints nothing, and says on standard error what to run instead" {
   run -1 --separate-stderr linklab diagnose --diff build.log
-  [[ -z $output && ${stderr-} == *'no patch'* ]]
+  [[ -z $output && ${stderr-} == *'linklab run --diff -- make'* ]]
 }
 
 @test "a full disk and a pasted message each get a clear line" {

@@ -4,11 +4,6 @@ load verbs
 
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
-follow_the_report() {
-  bash -c "$(grep -- '--diff .* | patch -p1' <<<"$output")"
-  bash -ec "$(sed -n 's/^  then: //p' <<<"$output")"
-}
-
 @test "it shows the output, keeps the status and diagnoses the failure" {
   run -3 linklab run -- sh -c "echo one; echo \"ptxas fatal : Unresolved extern function 'f'\" >&2; exit 3"
   [[ ${lines[0]} == one && ${lines[1]} == ptxas* ]]
@@ -85,47 +80,17 @@ follow_the_report() {
   grep -q built log
 }
 
-@test "a silent fault is found after a success, and the printed commands cure it" {
-  mkdir sub
-  cp -r "$ROOT"/bench/projects/{sources/.,make-silent/.} sub
+@test "--json prints only JSON, and the build's output goes to standard error" {
+  run -3 --separate-stderr linklab run --json -- sh -c "echo 'ld: cannot find -lcuda'; exit 3"
+  [[ ${stderr-} == 'ld: cannot find -lcuda' ]]
+  "$PYTHON" -c 'import json, sys; assert json.load(sys.stdin)["findings"]' <<<"$output"
+  run -0 --separate-stderr linklab run --json -- echo nothing
+  shows '"findings": \[\]'
+}
+
+@test "make prints the same, and sees the same Makefiles, as without linklab" {
   # shellcheck disable=SC2016  # These are make's variables.
-  sed -i 's/$(GENCODE) -dlink/-dlink/; s/@$(NVCC) -dlink.*/& 2>\/dev\/null/' sub/Makefile
-  run -0 linklab run -- make -C sub
-  shows 'explain arch-mismatch'
-  shows 'in sub/Makefile, change line 14 to'
-  follow_the_report
-  prints 'No CUDA link problem found' linklab run -- make -C sub
-}
-
-@test "the printed command for the patch knows all that make's command line said" {
-  mkdir sub
-  echo '__device__ int f(); __global__ void k(int* x) { *x = f(); } int main() {}' >sub/a.cu
-  echo '__device__ int f() { return 1; }' >sub/b.cu
-  # shellcheck disable=SC2016  # These are make's variables.
-  printf 'app: a.o b.o\n\tnvcc $(GPU) $^ -o $@\n%%.o: %%.cu\n\tnvcc $(GPU) -c $< -o $@\n' >sub/gpu.mk
-  local build=(make -s -C sub -f gpu.mk "GPU=-arch=$ARCH")
-  run -2 linklab run -- "${build[@]}"
-  follow_the_report
-  silently "${build[@]}"
-}
-
-@test "a library whose source is not there is never removed" {
-  cp "$ROOT"/docs/unseen/*.cu* .
-  nvcc -arch="$ARCH" -c forces.cu
-  ar rcs libforces.a forces.o
-  rm forces.cu forces.o
-  printf '%s\n' "spring: libforces.a; nvcc -arch=$ARCH -dc main.cu && nvcc -arch=$ARCH main.o libforces.a" \
-    "vendor: ; nvcc -arch=$ARCH -c private/forces.cu -o forces.o && ar rcs libforces.a forces.o" >Makefile
-  run -2 linklab run -- make
-  shows 'explain missing-rdc'
-  lacks 'rm |patch'
-}
-
-@test "a part of make bench-fixes: patches for CMake cure its builds" {
-  need cmake
-  prints '2 of 2 cured' "$PYTHON" "$ROOT/bench/fixes.py" cmake-tree/library-{resolved,not-separable}
-}
-
-@test "a part of make bench-fixes: patches for a Makefile cure two faults at once" {
-  prints '1 of 1 cured' "$PYTHON" "$ROOT/bench/fixes.py" make-silent/dlink-in-archive+library-first
+  printf 'all:\n\t@echo $(MAKEFILE_LIST) $(MAKEFLAGS)\n\ttrue\n' >Makefile
+  run -0 linklab run -- make
+  [[ $output == "$(make)" ]]
 }

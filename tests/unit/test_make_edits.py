@@ -1,0 +1,97 @@
+"""The patch for each action in a Makefile, as the real make judges it and patch applies it."""
+
+import subprocess
+
+import pytest
+from projects import apply, commands, tried, write
+
+from linklab.findings import Place
+from linklab.model import actions as do
+
+SM_90 = ("sm_90",)
+APP = do.Step("app")
+HEAD = "NVCC := nvcc\nARCH := -arch=sm_90\n"
+RULES = "%.o: %.cu\n\t$(NVCC) $(ARCH) -dc $< -o $@\nlibx.a: b.o\n\tar rcs $@ $^\n"
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"a.cu": "", "b.cu": "", "c.cu": ""})
+
+
+@pytest.mark.parametrize(
+    ("before", "action", "after"),
+    [
+        ("nvcc a.o", do.SetArchitectures(APP, SM_90), "nvcc a.o $(ARCH)"),
+        ("nvcc -arch=sm_80 a.o", do.SetArchitectures(APP, SM_90), "nvcc $(ARCH) a.o"),
+        ("$(CXX) a.o", do.AddDeviceLink(APP, (), SM_90), "$(NVCC) $(ARCH) a.o"),
+        ("g++ -L. -lx a.o", do.MoveInput(APP, "-lx", "a.o"), "g++ -L. a.o -o $@ -lx"),
+        ("g++ a.o", do.AddInput(APP, "-lcudart"), "g++ a.o -o $@ -lcudart"),
+        ("nvcc a.o a.o", do.DropInput(APP, "a.o", keep_first=True), "nvcc a.o"),
+        ("nvcc -G a.o", do.DropFlag(APP, "-G"), "nvcc a.o"),
+        ("nvcc -cudart static a.o", do.AddFlag(APP, "-cudart=shared"), "nvcc -cudart=shared a.o"),
+        ("nvcc -Wl,-s a.o", do.ReplaceFlag(APP, "-Wl,-s", "-Xlinker -s"), "nvcc -Xlinker -s a.o"),
+    ],
+)
+def test_a_link_is_edited_in_the_user_s_own_words(before, action, after, tmp_path):
+    write(tmp_path, {"Makefile": f"{HEAD}app: a.o libx.a\n\t{before} -o $@\n{RULES}"})
+    finding = tried(tmp_path, action)
+    apply(tmp_path, finding.patch)
+    assert (tmp_path / "Makefile").read_text().splitlines()[3].startswith(f"\t{after}")
+    assert finding.where == (Place("Makefile", 4),)
+
+
+def test_the_assignment_that_counts_is_the_one_that_is_edited(tmp_path):
+    flags = "ifdef ABSENT\nF = -G\nelse\nF = -G\nendif\nifdef ABSENT\nF += -G\nendif\n"
+    write(tmp_path, {"Makefile": f"{flags}app: a.cu\n\tnvcc $(F) $< -o $@\n"})
+    assert tried(tmp_path, do.DropFlag(APP, "-G")).where == (Place("Makefile", 4),)
+
+
+def test_a_rule_that_eval_makes_is_edited_in_its_template(tmp_path):
+    text = "define RULE\n$1.o: $1.cu\n\tnvcc -c $$< -o $$@\nendef\n$(eval $(call RULE,a))\n"
+    write(tmp_path, {"Makefile": text, "a.o": ""})
+    finding = tried(tmp_path, do.CompileRelocatable(do.Step("a.o")))
+    assert (finding.where, finding.commands) == ((Place("Makefile", 3),), ("rm -f a.o",))
+
+
+def test_crlf_and_a_missing_last_newline_survive(tmp_path):
+    write(tmp_path, {"Makefile": "F = -G -O2\r\napp: a.cu\r\n\tnvcc $(F) $< -o $@"})
+    apply(tmp_path, tried(tmp_path, do.DropFlag(APP, "-G")).patch)
+    assert (tmp_path / "Makefile").read_bytes() == b"F = -O2\r\napp: a.cu\r\n\tnvcc $(F) $< -o $@"
+
+
+def test_a_library_of_the_build_becomes_a_prerequisite_by_its_variable(tmp_path):
+    rules = "app: link.o $(LIB)\n\tg++ $^ -o $@\nlink.o: a.o\n\tnvcc -dlink $^ -o $@\n"
+    write(tmp_path, {"Makefile": f"{HEAD}LIB = libx.a\n{rules}{RULES}"})
+    apply(tmp_path, tried(tmp_path, do.AddInput(APP, str(tmp_path / "libx.a"), True)).patch)
+    assert "link.o: a.o $(LIB)\n" in (tmp_path / "Makefile").read_text()
+    assert "nvcc -dlink a.o libx.a -o link.o" in commands(tmp_path)
+
+
+def test_no_list_is_chosen_for_a_source(tmp_path):
+    lists = "ONE = a.o\nTWO = b.o\nOTHER = d.o\n"
+    write(tmp_path, {"Makefile": f"{HEAD}{lists}app: $(ONE) $(TWO)\n\tnvcc $^ -o $@\n{RULES}"})
+    finding = tried(tmp_path, do.AddSource(APP, str(tmp_path / "c.cu"), SM_90, True))
+    assert (finding.patch, [place.line for place in finding.where]) == ("", [3, 4])
+    assert "compile c.cu with $(NVCC) $(ARCH) -dc" in finding.fix
+
+
+def test_an_object_from_before_the_makefile_was_mended_is_only_removed(tmp_path):
+    write(tmp_path, {"Makefile": HEAD + RULES, "b.o": ""})
+    finding = tried(tmp_path, do.CompileRelocatable(do.Step("b.o")))
+    assert (finding.patch, finding.commands) == ("", ("rm -f b.o",))
+
+
+def test_an_archive_with_members_of_its_own_is_never_removed(tmp_path):
+    write(tmp_path, {"Makefile": HEAD + RULES, "b.o": "", "shipped.o": ""})
+    subprocess.run(["ar", "rc", "libx.a", "shipped.o", "b.o"], check=True)
+    finding = tried(tmp_path, do.AddFlag(do.Step("b.o"), "-G"))
+    assert (finding.patch, finding.commands) == ("", ())
+
+
+def test_a_step_that_writes_outside_the_project_is_not_run(tmp_path):
+    root, app = tmp_path / "p", tmp_path / "app"
+    write(root, {"Makefile": f"all:\n\tnvcc a.cu -o {app}\n", "a.cu": ""})
+    finding = tried(root, do.AddFlag(do.Step(str(app)), "-G"))
+    assert (finding.patch, finding.where, app.exists()) == ("", (Place("Makefile", 2),), False)
