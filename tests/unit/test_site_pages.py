@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from projects import write
 
 from labkit.failures import LabError
 from maint.site.manuscript import Manuscript
@@ -14,7 +13,9 @@ def convert(tmp_path):
     """Converts a lesson in a small checkout, and gives a reader of the pages that result."""
 
     def convert(text, files=None):
-        write(tmp_path / "root", {"cases/01-a/README.md": f"# A\n\n{text}", **(files or {})})
+        for name, contents in {"cases/01-a/README.md": f"# A\n\n{text}", **(files or {})}.items():
+            (tmp_path / "root" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "root" / name).write_text(contents)
         manuscript = Manuscript(tmp_path / "root", tmp_path / "out")
         manuscript.add_markdown(Path("cases/01-a/README.md"))
         return lambda name="cases/01-a/index.md": (tmp_path / "out" / name).read_text()
