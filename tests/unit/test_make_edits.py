@@ -42,6 +42,13 @@ def test_a_link_is_edited_in_the_user_s_own_words(before, action, after, tmp_pat
     assert finding.where == (Place("Makefile", 4),)
 
 
+def test_several_flags_of_one_variable_are_forwarded(tmp_path):
+    write(tmp_path, {"Makefile": "F = -Wall -fPIC\napp: a.cu\n\tnvcc $(F) $< -o $@\n"})
+    actions = (do.ReplaceFlag(APP, flag, f"-Xcompiler={flag}") for flag in ("-Wall", "-fPIC"))
+    apply(tmp_path, tried(tmp_path, *actions).patch)
+    assert commands(tmp_path) == ["nvcc -Xcompiler=-Wall -Xcompiler=-fPIC a.cu -o app"]
+
+
 def test_the_assignment_that_counts_is_the_one_that_is_edited(tmp_path):
     flags = "ifdef ABSENT\nF = -G\nelse\nF = -G\nendif\nifdef ABSENT\nF += -G\nendif\n"
     write(tmp_path, {"Makefile": f"{flags}app: a.cu\n\tnvcc $(F) $< -o $@\n"})

@@ -64,7 +64,7 @@ def test_meson_gets_its_own_words_and_line(tmp_path):
 @pytest.mark.parametrize(
     ("log", "words"),
     [
-        ("running build_ext", "nvcc -arch=sm_90 -Xcompiler -fPIC -dlink go.o -o dlink.o"),
+        ("running build_ext", "extra_objects"),
         ("running build_ext\ntorch/utils/cpp_extension.py", "dlink=True"),
         ("app.vcxproj : error LNK2019", "Perform Device Link"),
         ("bazel-out/k8-opt/bin/app", "rdc = True"),

@@ -11,6 +11,7 @@ from pathlib import Path
 from linklab.findings import Finding, Place
 from linklab.fixes import source_edits
 from linklab.fixes.draft import Draft, Span, Unplaceable
+from linklab.fixes.phrases import BY_SYSTEM
 from linklab.fixes.phrasing import Phrasing
 from linklab.fixes.removal import is_removable
 from linklab.fixes.trial import Cure, Placing, matters
@@ -21,12 +22,7 @@ from linklab.model.log import BuildSystem
 from linklab.observe.flow import real
 from linklab.observe.project import Project, resolved
 
-_DECLARATIONS = {
-    BuildSystem.MESON: ("meson.build", r"(?:executable|library|module)\(\s*'(?:lib)?{}"),
-    BuildSystem.SETUPTOOLS: ("setup.py", r"Extension\("),
-    BuildSystem.TORCH_EXTENSION: ("setup.py", r"Extension\("),
-    BuildSystem.CARGO: ("build.rs", r"\.cuda\("),
-}
+_MESON_TARGET = r"(?:executable|library|module)\(\s*'(?:lib)?"
 
 
 @dataclass(frozen=True)
@@ -125,9 +121,8 @@ def _in_words(finding: Finding, cause: Cause, placing: Placing, words: Phrasing)
     steps = _steps(finding, project)
     if target := next((c.origin.target for c in steps if c.origin), project.failed_target):
         stock = stock.replace("<target>", target)
-    only_stock = stock != cause.fix and not words.has_own_words(actions)
     lines = [finding.fix] if finding.fix else []
-    if not actions or (only_stock and not project.record.commands):
+    if not actions or (stock != cause.fix and project.system not in BY_SYSTEM):
         lines = lines or [stock]
     else:
         lines += words.sentences(actions, spelling=placing.spelling)
@@ -171,9 +166,7 @@ def _places(
     for origin in (command.origin for command in steps if not edits):
         if origin and origin.file and draft.text(origin.file):
             yield draft.line(origin.file, origin.line)
-    if project.system in _DECLARATIONS and finding.actions and not edits:
-        name, pattern = _DECLARATIONS[project.system]
-        file = (project.source or project.folder) / name
-        target = next((c.origin.target for c in steps if c.origin), "")
-        pattern = pattern.replace("{}", re.escape(target.partition(".")[0].removeprefix("lib")))
-        yield from draft.matches(pattern, Span(file, 0, len(draft.text(file))))[:1]
+        elif origin and project.system is BuildSystem.MESON and project.source:
+            file = project.source / "meson.build"
+            pattern = _MESON_TARGET + re.escape(origin.target.partition(".")[0].removeprefix("lib"))
+            yield from draft.matches(pattern, Span(file, 0, len(draft.text(file))))[:1]

@@ -62,7 +62,7 @@ def holds(action: do.FixAction, flow: Flow) -> bool:
         case do.DropFlag():
             return flags_of(action.flag).isdisjoint(command.flags)
         case do.ReplaceFlag():
-            return action.flag not in " ".join(command.words)
+            return action.flag not in (command.words if action.by else " ".join(command.words))
         case do.MakeStatic() if command.action is Action.COMPILE:
             return not flow.users(output, Action.LINK, Action.DEVICE_LINK)
     return isinstance(action, do.Rebuild)

@@ -124,8 +124,8 @@ class MakeEdits:
     def _replacing_flag(self, flag: str, by: str) -> Iterator[Edit]:
         """With no replacement, any change will do, to learn which line the flag comes from."""
         yield from self._replacing(re.escape(flag.replace("$", "$$")), by.replace("$", "$$"))
-        if flag.startswith("-Wl,") and by.startswith("-Xlinker"):
-            yield from self._replacing("-Wl,", "-Xlinker ")
+        if flag.startswith("-Wl,"):
+            yield from self._replacing("-Wl,", "-Xlinker=")
         if not by and (number := re.search(r"\d\d+", flag)):
             for line in self._flags:
                 yield [(s, "0") for s in self._draft.matches(rf"(?<!\d){number[0]}(?!\d)", line)]

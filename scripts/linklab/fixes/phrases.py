@@ -69,44 +69,5 @@ _MESON: Phrases = {
     do.MakeStatic: "build {target} with static_library()",
 }
 
-_SETUPTOOLS: Phrases = {
-    do.AddDeviceLink: (
-        "run this, add 'dlink.o' to the extension's extra_objects and 'cudadevrt' to its "
-        "libraries, and build with --force:\n"
-        "  nvcc {arch} -Xcompiler -fPIC -dlink {inputs} -o dlink.o"
-    ),
-    do.AddInput: "add {input} to the extension's extra_link_args",
-}
-
-_DLINK = "pass dlink=True to CUDAExtension, which needs Ninja"
-_TORCH: Phrases = {
-    do.CompileRelocatable: f"add '-rdc=true' to extra_compile_args['nvcc'], and {_DLINK}",
-    do.AddDeviceLink: f"{_DLINK}; or drop -rdc=true if no device code calls across files",
-    do.AddSource: "add '{source}' to the extension's sources",
-}
-
-_VISUAL_STUDIO: Phrases = {
-    do.CompileRelocatable: (
-        "for {step}, set CUDA C/C++ > Common > Generate Relocatable Device Code to Yes"
-    ),
-}
-
-_CARGO: Phrases = {
-    do.CompileRelocatable: 'in build.rs, add .flag("-rdc=true") to the cc::Build of {step}',
-    do.AddSource: 'in build.rs, add .file("{source}") to a cc::Build that has .cuda(true)',
-    do.AddDeviceLink: (
-        "in build.rs, run this and add dlink.o to the library with .object():\n"
-        "  nvcc {arch} -Xcompiler -fPIC -dlink {inputs} -o dlink.o"
-    ),
-    do.AddInput: 'in build.rs, print "cargo:rustc-link-arg={input}"',
-    do.AddFlag: "in build.rs, give {flag} to the cc::Build of {step} with .flag()",
-}
-
-BY_SYSTEM: dict[BuildSystem, Phrases] = {
-    BuildSystem.CMAKE: _CMAKE,
-    BuildSystem.MESON: _MESON,
-    BuildSystem.SETUPTOOLS: _SETUPTOOLS,
-    BuildSystem.TORCH_EXTENSION: _TORCH,
-    BuildSystem.MSBUILD: _VISUAL_STUDIO,
-    BuildSystem.CARGO: _CARGO,
-}
+BY_SYSTEM: dict[BuildSystem, Phrases] = {BuildSystem.CMAKE: _CMAKE, BuildSystem.MESON: _MESON}
+"""Any other system gets the cause's own words for it, or else the plain ones."""

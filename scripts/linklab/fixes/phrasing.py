@@ -1,7 +1,6 @@
 """Says a fix's actions and edits in the user's own names."""
 
 import os
-import posixpath
 import re
 import shlex
 from collections import defaultdict
@@ -47,15 +46,7 @@ class Phrasing:
         output = self.project.flow.output_of(step)
         if output and (origin := self.project.flow.makers[output].origin) and origin.target:
             return re.sub(_LIBRARY_NAME, r"\1", origin.target)
-        named = FileName(step.output).cmake_target or re.sub(
-            r"\.p/.*", "", str(output or step.output)
-        )
-        stem = re.sub(_LIBRARY_NAME, r"\1", posixpath.basename(named))
-        return stem if stem and not stem.endswith((".o", ".obj")) else "<target>"
-
-    def has_own_words(self, actions: Sequence[do.FixAction]) -> bool:
-        own = BY_SYSTEM.get(self.project.system, {})
-        return all(type(each) in own or isinstance(each, do.SourceEdit) for each in actions)
+        return FileName(step.output).cmake_target or self.project.failed_target or "<target>"
 
     def sentences(
         self,
