@@ -77,7 +77,7 @@ def test_the_images_of_a_compile(flags, images):
             'cd sub && "/my cuda/nvcc" --device-link -L ../lib -l:liba.a --output-file=link.o',
             {"output": "sub/link.o", "library_folders": ("lib",), "action": Action.DEVICE_LINK},
         ),
-        ("nvcc a.o -Xlinker libb.a -l:libc.a", {"host_only_inputs": ("libb.a", "-l:libc.a")}),
+        ("g++ -l:libc.a", {"operands": (Operand("-l:libc.a", to_device_linker=False),)}),
         ("cd sub; ccache g++ a.o -o run", {"folder": "sub", "inputs": ("sub/a.o",)}),
         ("ar rcs liba.a a.o", {"action": Action.ARCHIVE, "output": "liba.a"}),
     ],

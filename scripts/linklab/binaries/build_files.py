@@ -124,10 +124,8 @@ class BuildFiles:
 
     def takers(self, path: Path, action: Action) -> list[Command]:
         """The commands of one kind that have a file among their inputs, by its path."""
-        named = (
-            c for c in self.commands if c.action is action and c.position(path.name) is not None
-        )
-        return [command for command in named if path in map(self.place, command.inputs)]
+        named = (command for command in self.commands if command.position(path.name) is not None)
+        return [c for c in named if c.action is action and path in map(self.place, c.inputs)]
 
     def step(self, command: Command) -> Step:
         source = str(self.place(command.inputs[0])) if command.action is Action.COMPILE else ""
@@ -144,14 +142,11 @@ class BuildFiles:
             loose = names[binary.occurrence - 1 : binary.occurrence]
             commands = self.makers(self.place(loose[0])) if loose else []
         command = commands[0] if commands else None
-        if command and command.action is Action.COMPILE:
-            source = str(self.locate(command.inputs[0]) or command.inputs[0])
-        else:
-            source = "" if binary.is_linked or binary.covers else self._source_of(binary)
+        source = (self.step(command).source if command else "") or self._source_of(binary)
         return Step(str(binary.path), binary.member, source, command, binary.occurrence)
 
     def _source_of(self, binary: Binary) -> str:
-        stems = set(map(source_stem, binary.sources))
+        stems = () if binary.is_linked or binary.covers else set(map(source_stem, binary.sources))
         found = [path for stem in stems for path in self.sources.by_stem[stem]]
         found = [path for path in found if path.suffix != ".cuh"] or found
         return str(found[0]) if len(found) == 1 else ""

@@ -33,21 +33,16 @@ class SourceSet:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self.paths = [path for path in dict.fromkeys(files) if not _NO_SOURCE.search(path.name)]
-
-    @cached_property
-    def by_stem(self) -> defaultdict[str, list[Path]]:
-        """By name without folder or suffix."""
-        index = defaultdict(list)
+        self.by_stem: dict[str, list[Path]] = defaultdict(list)
         for path in self.paths:
-            index[path.stem].append(path)
-        return index
+            self.by_stem[path.stem].append(path)
 
     @cached_property
     def _cuda(self) -> dict[Path, str]:
         """Those that hold CUDA, less those that another includes."""
         texts, included = {}, set()
         for path in self.paths:
-            text = _text(path)
+            text = text_of(path)
             included.update(_INCLUDE.findall(text))
             if path.suffix == ".cu" or _CUDA.search(text):
                 texts[path] = text
@@ -58,22 +53,18 @@ class SourceSet:
         found = (_definition(path, text, symbol) for path, text in self._cuda.items())
         return list(filter(None, found))
 
-    def including(self, header: Path) -> list[Path]:
-        """The CUDA sources that include a file of this name."""
-        return [path for path, text in self._cuda.items() if header.name in _INCLUDE.findall(text)]
-
 
 def definition_in(path: Path, symbol: str) -> Definition | None:
     """The definition of a symbol in one source, if it has one."""
-    return _definition(path, _text(path), symbol)
+    return _definition(path, text_of(path), symbol)
 
 
 def includes(path: Path, other: Path) -> bool:
     """Tell whether a source includes a file of another's name."""
-    return other.name in _INCLUDE.findall(_text(path))
+    return other.name in _INCLUDE.findall(text_of(path))
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return ""
     with path.open(encoding="utf-8", errors="replace") as stream:

@@ -1,6 +1,6 @@
 """One input is on a link twice."""
 
-import posixpath
+import os
 from collections import Counter
 from collections.abc import Iterator
 
@@ -39,8 +39,9 @@ def is_one_module(problem: Problem) -> bool:
     """Whether two definitions are one. In two archives, they may be two compiles of a source."""
     first, second = problem.fault.binaries
     one, other = (problem.step(binary).command for binary in (first, second))
-    is_one_object = not (first.member and second.member) or (one is not None and one is other)
-    return is_one_object and bool(first.modules & second.modules)
+    is_copied = one and one is other and first.path != second.path
+    is_loose = not (first.member and second.member)
+    return bool(first.modules & second.modules and (is_copied or is_loose))
 
 
 @on_fault(Flaw.DUPLICATED)
@@ -55,7 +56,7 @@ def same_module(problem: Problem) -> Iterator[Finding]:
     made = problem.step(second).command
     if made and made is problem.step(first).command and first.path != second.path:
         step = problem.evidence.files.step(made)
-        if problem.evidence.build_system is BuildSystem.CMAKE:
+        if problem.evidence.build_system is BuildSystem.CMAKE and os.path.isfile(step.output):
             actions = [act.MakeStatic(step, problem.link)]
         elif first.member and second.member:
             actions = [act.DropInput(act.Step(str(second.path)), step.output)]
@@ -78,11 +79,8 @@ def named_as_both_definitions(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _same_file(first: FileName, second: FileName | None) -> bool:
-    if not second or first.member != second.member:
-        return False
-    if first.member:
-        return posixpath.basename(first.path) == posixpath.basename(second.path)
-    return posixpath.normpath(first.path) == posixpath.normpath(second.path)
+    form = os.path.basename if first.member else os.path.normpath
+    return bool(second and (form(first.path), first.member) == (form(second.path), second.member))
 
 
 @on_notice(wordings.MODULE_ID_REDEFINED)

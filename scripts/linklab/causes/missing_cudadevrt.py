@@ -47,16 +47,13 @@ def its_module_undefined(evidence: Evidence) -> Iterator[Finding]:
         if role(message.symbol) is not Role.WRAPPER or not is_device_runtime(message.symbol):
             continue
         clue = evidence.clue(message.wanted_by, "refers to its device code")
-        fix = "add -lcudadevrt to the host link, after the device-link object"
-        finding = Finding(MISSING_CUDADEVRT.name, "certain", _HEADLINE, (clue,), fix)
+        fix = "name -lcudadevrt on the host link, after the device-link object"
         link = evidence.failed_link(message, Action.LINK)
-        place = link.position("libcudadevrt.a") if link else None
-        need = link.position(message.wanted_by.path) if link and message.wanted_by else None
-        if link and place is not None and need is not None and place < need:
+        found = Finding(MISSING_CUDADEVRT.name, "certain", _HEADLINE, (clue,), fix)
+        if link and link.position("libcudadevrt.a") is not None:
             headline = "libcudadevrt comes before the device link that needs it"
-            fix = "move -lcudadevrt after the device-link object on the host link"
-            finding = Finding("library-order", "likely", headline, (clue,), fix)
-        yield replace(finding, explains=(message,))
+            found = Finding("library-order", "likely", headline, (clue,), fix)
+        yield replace(found, explains=(message,))
 
 
 @on_guess(Symptom.DEVICE_RUNTIME)

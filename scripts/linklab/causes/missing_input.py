@@ -235,7 +235,8 @@ def guess_left_off(seen: Sighting) -> Iterator[Guess]:
             yield Guess(MISSING_DEVICE_LIBRARY, 2.5)
     elif (link := seen.link) and link.complete:
         archives = (c.output for c in seen.evidence.files.commands if c.action is Action.ARCHIVE)
-        absent = [*link.host_only_inputs, *(a for a in archives if link.position(a) is None)]
+        absent = [each.spelling for each in link.operands if not each.to_device_linker]
+        absent += [name for name in archives if link.position(name) is None]
         if absent:
             clue = seen.evidence.clue(FileName(absent[0]), "does not reach the device link")
             yield Guess(MISSING_DEVICE_LIBRARY, 4, clue)

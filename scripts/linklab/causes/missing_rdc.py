@@ -102,7 +102,8 @@ def failed_compile(evidence: Evidence, message: Message) -> list[act.Step]:
         return [_step(evidence, command)]
     # A warning in a header is printed by each source that includes it.
     headers = [Path(name.path) for name in files_of(message)]
-    users = (path for header in headers for path in files.sources.including(header))
+    compiled = [files.place(c.inputs[0]) for c in files.commands if c.as_cuda]
+    users = (path for header in headers for path in compiled if sources.includes(path, header))
     return [step for path in users for step in _compiles_of(evidence, path)]
 
 

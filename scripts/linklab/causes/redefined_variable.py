@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from linklab.binaries import sources
 from linklab.causes.missing_rdc import SEPARATE_COMPILATION, relocatable_actions
 from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
@@ -33,27 +34,24 @@ def defined_after_extern(evidence: Evidence, notice: Notice) -> Iterator[Finding
     source = evidence.files.locate(notice.file.path) if notice.file else None
     declaration = re.compile(rf"{_EXTERN}{re.escape(notice.symbol)}\b")
     if source and any(map(declaration.search, _text_and_headers(evidence, source))):
-        remark = "is compiled as a whole program, where its extern declaration defines it too"
-        yield Finding(
-            EXTERN_VARIABLE_WITHOUT_RDC.name,
-            "likely",
-            f"the extern device variable {notice.symbol} is defined twice in one file",
-            (evidence.clue(source, remark),),
-            actions=relocatable_actions(evidence, notice),
-        )
+        remark = ", where its extern declaration defines it too"
+        headline = f"the extern device variable {notice.symbol} is defined twice in one file"
+        yield replace(_finding(evidence, notice, headline, remark), confidence="likely")
+
+
+def _finding(evidence: Evidence, notice: Notice, headline: str, remark: str) -> Finding:
+    clue = evidence.clue(notice.file or "the file", f"is compiled as a whole program{remark}")
+    actions = relocatable_actions(evidence, notice)
+    return Finding(EXTERN_VARIABLE_WITHOUT_RDC.name, "certain", headline, (clue,), actions=actions)
 
 
 def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
     compiles = evidence.files.takers(source, Action.COMPILE)
     folders = [source.parent, *(folder for each in compiles for folder in each.include_folders)]
-    files = [source]
-    for file in files:
-        with suppress(OSError):
-            text = file.read_text(encoding="utf-8", errors="replace")
-            yield text
-            if file is source:
-                names = re.findall(r'#\s*include\s*["<](.+?)[">]', text)
-                files += [folder / name for name in names for folder in dict.fromkeys(folders)]
+    text = sources.text_of(source)
+    yield text
+    for name in re.findall(r'#\s*include\s*["<](.+?)[">]', text):
+        yield from (sources.text_of(folder / name) for folder in dict.fromkeys(folders))
 
 
 @on_notice(
@@ -61,27 +59,16 @@ def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
     r"Unresolved extern variable <symbol>",
 )
 def made_static(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    remark = "is compiled as a whole program, so it gets a zeroed copy of its own"
-    yield Finding(
-        EXTERN_VARIABLE_WITHOUT_RDC.name,
-        "certain",
-        f"the extern device variable {notice.symbol} is not shared between files",
-        (evidence.clue(notice.file or "the file", remark),),
-        severity=Severity.WARNING,
-        actions=relocatable_actions(evidence, notice),
-    )
+    headline = f"the extern device variable {notice.symbol} is not shared between files"
+    found = _finding(evidence, notice, headline, ", so it gets a zeroed copy of its own")
+    yield replace(found, severity=Severity.WARNING)
 
 
 @on_notice(r"must have internal linkage when the program is compiled")
 def inline_variable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    yield Finding(
-        EXTERN_VARIABLE_WITHOUT_RDC.name,
-        "certain",
-        "files can share an inline device variable only as relocatable device code",
-        (evidence.clue(notice.file or "the file", "is compiled as a whole program"),),
-        "compile with -dc; or make the variable static, if each file may have its own copy",
-        actions=relocatable_actions(evidence, notice),
-    )
+    headline = "files can share an inline device variable only as relocatable device code"
+    fix = "compile with -dc; or make the variable static, if each file may have its own copy"
+    yield replace(_finding(evidence, notice, headline, ""), fix=fix)
 
 
 @on_guess(wordings.INVALID_DEVICE_SYMBOL)

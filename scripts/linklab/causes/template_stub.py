@@ -1,8 +1,9 @@
 """A template kernel is launched outside the file that holds its launch stub."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from linklab.engine import Cause, Evidence, Finding, Severity, on_log
+from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_log
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
@@ -34,14 +35,11 @@ def private_stub(problem: Problem) -> Iterator[Finding]:
     for binary in () if problem.on_device else problem.chain.binaries:
         has_kernel = binary.kind is Kind.WHOLE_PROGRAM and problem.symbol in binary.kernels
         if has_kernel and is_template(problem.symbol):
-            clues = (
-                problem.clue(problem.wanter, "launches it"),
-                problem.clue(binary, "has it, and keeps its launch stub private"),
-            )
+            private = problem.clue(binary, "has it, and keeps its launch stub private")
+            clues = problem.clue(problem.wanter, "launches it"), private
             steps = map(problem.step, (problem.wanter, binary))
-            actions = [act.AddFlag(step, act.PUBLIC_STUBS) for step in steps]
-            headline = _launched_outside(problem.symbol)
-            yield problem.finding(TEMPLATE_KERNEL_STUB, clues, actions, headline=headline)
+            flags = (act.AddFlag(step, act.PUBLIC_STUBS) for step in steps)
+            yield replace(_launched_outside(problem.symbol, *clues), actions=tuple(flags))
 
 
 @on_log(Stage.HOST_LINK)
@@ -49,31 +47,23 @@ def warned_or_hidden(evidence: Evidence) -> Iterator[Finding]:
     """The front end warns of it, and the host linker calls the symbol hidden."""
     warnings = evidence.log.notices(_WARNING)
     for notice in warnings:
-        yield Finding(
-            TEMPLATE_KERNEL_STUB.name,
-            "likely",
-            _launched_outside(notice.symbol),
-            (evidence.clue(notice.file or "the file", "uses it, but does not define it"),),
-            severity=Severity.WARNING,
-            explains=(notice,),
-        )
+        clue = evidence.clue(notice.file or "the file", "uses it, but does not define it")
+        found = _launched_outside(notice.symbol, clue)
+        yield replace(found, confidence="likely", severity=Severity.WARNING, explains=(notice,))
     messages = evidence.log.undefined(Stage.HOST_LINK)
     hidden = evidence.log.mentions_cuda and any(message.hidden for message in messages)
     for message in messages if warnings or hidden else ():
         if could_be_template_kernel(message.symbol) and (message.wanted_by or message.hidden):
             remark = "launches it" if message.wanted_by else "is hidden from other files"
-            yield Finding(
-                TEMPLATE_KERNEL_STUB.name,
-                "certain" if warnings else "likely",
-                _launched_outside(message.symbol),
-                (evidence.clue(message.wanted_by or "its launch stub", remark),),
-                explains=(message,),
-            )
+            clue = evidence.clue(message.wanted_by or "its launch stub", remark)
+            found = replace(_launched_outside(message.symbol, clue), explains=(message,))
+            yield found if warnings else replace(found, confidence="likely")
 
 
-def _launched_outside(symbol: str) -> str:
+def _launched_outside(symbol: str, *clues: Clue) -> Finding:
     kernel = f"the template kernel {demangle(symbol).removeprefix('void ')}".rstrip()
-    return f"{kernel} is launched outside its file"
+    headline = f"{kernel} is launched outside its file"
+    return Finding(TEMPLATE_KERNEL_STUB.name, "certain", headline, clues)
 
 
 @on_guess(Symptom.OF_THE_PROJECT)

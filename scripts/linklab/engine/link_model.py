@@ -14,13 +14,13 @@ from linklab.link.definers import definers, standing_for_all
 from linklab.link.search import RepairSearch, at_most_likely
 from linklab.model.actions import Step
 from linklab.model.binary import Binary, Kind, in_order
-from linklab.model.command import Action, Command, Operand
+from linklab.model.command import Action, Operand
 from linklab.model.link import Fault, Flaw, LinkInput, Skip
 from linklab.model.log import Duplicate, Message, Notice, Stage, files_of
 from linklab.observe.logs import wordings
 from linklab.symbols import HANDSHAKE, WRAPPER, Role, demangle, demangle_all, kernel_of_stub, role
 
-_LINKS = (Stage.DEVICE_LINK, Stage.HOST_LINK)
+_LINKS = {Stage.HOST_LINK: [Action.LINK], Stage.DEVICE_LINK: [Action.LINK, Action.DEVICE_LINK]}
 _NO_IMAGE = (wordings.ARCHITECTURE_ABSENT, wordings.ARCHITECTURE_REJECTED)
 _MOST_PLACES = 50
 _MOST_LINKS = 10
@@ -29,16 +29,15 @@ _MOST_SOUGHT = 5
 
 def from_log(evidence: Evidence) -> Iterator[Finding]:
     """Explain the messages that the model reproduces, and foresee the faults behind them."""
-    left = [message for message in evidence.log.messages if _stage(message) in _LINKS]
+    files, left = evidence.files, [m for m in evidence.log.messages if _stage(m) in _LINKS]
     places = {(_stage(m), *files_of(m)): m for m in reversed(left)}
     samples = sorted(places.values(), key=lambda message: message.line)[:_MOST_PLACES]
-    commands = list(dict.fromkeys(_command_of(evidence, m) for m in samples))[:_MOST_LINKS]
+    failed = (evidence.failed_link(message, *_LINKS[_stage(message)]) for message in samples)
+    commands = list(dict.fromkeys(failed))[:_MOST_LINKS]
     if all(commands) and not all(command.complete for command in commands if command):
         commands.append(None)
     for command in commands:
-        chain = (
-            assembly.from_command(evidence.files, command) if command else _assumed(evidence, left)
-        )
+        chain = assembly.from_command(files, command) if command else _assumed(evidence, left)
         if chain and any(b.is_source or not b.is_made_up for b in chain.binaries):
             findings = list(_explain(evidence, chain, left))
             explained = {message for finding in findings for message in finding.explains}
@@ -64,17 +63,12 @@ def from_files(evidence: Evidence) -> Iterator[Finding]:
         yield from (at_most_likely(finding) for finding, _ in search.mend(chain, faults))
 
 
-def _stage(message: Message) -> Stage | None:
+def _stage(message: Message) -> Stage:
+    """Of the notices, the model can repeat only a few of the device link's."""
     if isinstance(message, Notice):
         is_modelled = message.topic in (*_NO_IMAGE, wordings.MODULE_ID_REDEFINED)
-        return Stage.DEVICE_LINK if is_modelled else None
+        return Stage.DEVICE_LINK if is_modelled else Stage.COMPILE
     return message.stage
-
-
-def _command_of(evidence: Evidence, message: Message) -> Command | None:
-    if _stage(message) is Stage.DEVICE_LINK:
-        return evidence.failed_link(message, Action.LINK, Action.DEVICE_LINK)
-    return evidence.failed_link(message, Action.LINK)
 
 
 def _assumed(evidence: Evidence, messages: Sequence[Message]) -> LinkChain:

@@ -47,15 +47,10 @@ def _ending_in(files: BuildFiles, command: Command) -> LinkChain:
         inputs = (LinkInput(Operand(OWN_DEVICE_LINK, group=group)), *host.inputs)
         return LinkChain(_device_step(files, command), replace(host, inputs=inputs))
     for each in host.inputs:
-        maker = _maker(files, each.spelling)
-        if maker and maker.action is Action.DEVICE_LINK and (maker.complete or not each.binaries):
-            device = _device_step(files, maker)
-            return LinkChain(device, host, each.spelling, relinks=not each.binaries)
+        for maker in files.makers(files.place(each.spelling))[:1]:
+            if maker.action is Action.DEVICE_LINK and (maker.complete or not each.binaries):
+                return LinkChain(_device_step(files, maker), host, each.spelling, not each.binaries)
     return _with_device_link_on_disk(host)
-
-
-def _maker(files: BuildFiles, spelling: str) -> Command | None:
-    return next(iter(files.makers(files.place(spelling))), None)
 
 
 def _is_unbuilt(files: BuildFiles, command: Command, spelling: str) -> bool:
@@ -63,10 +58,10 @@ def _is_unbuilt(files: BuildFiles, command: Command, spelling: str) -> bool:
     if files.locate_input(command, spelling) or stand_ins.runtime_name(spelling):
         return False
     if spelling.startswith("-l"):
-        stems = (f"{folder}/lib{spelling[2:]}" for folder in command.library_folders)
-        return any(_maker(files, stem + suffix) for stem in stems for suffix in (".a", ".so"))
-    maker = _maker(files, spelling)
-    return maker.action is not Action.DEVICE_LINK if maker else not files.locate(spelling)
+        names = product(command.library_folders, [f"lib{spelling[2:]}.{s}" for s in ("a", "so")])
+        return any(files.makers(files.place(f"{folder}/{name}")) for folder, name in names)
+    makers = files.makers(files.place(spelling))
+    return makers[0].action is not Action.DEVICE_LINK if makers else not files.locate(spelling)
 
 
 def from_files(binaries: Iterable[Binary], step: Step, device: bool, host: bool) -> LinkChain:
@@ -81,9 +76,8 @@ def from_files(binaries: Iterable[Binary], step: Step, device: bool, host: bool)
     joint, runtime = (LinkInput(Operand(n, group=-1)) for n in (OWN_DEVICE_LINK, "-lcudart_static"))
     host_step = LinkStep((joint, *device_step.inputs, runtime), step)
     chain = LinkChain(device_step, host_step if host else None)
-    return replace(
-        chain if device else _with_device_link_on_disk(host_step), known=False
-    ).completed()
+    chain = chain if device else _with_device_link_on_disk(host_step)
+    return replace(chain, known=False).completed()
 
 
 def device_link_of(binaries: Iterable[Binary], step: Step, targets: tuple[str, ...]) -> LinkStep:

@@ -34,7 +34,11 @@ def _apply(chain: LinkChain, fault: Fault, action: act.FixAction, files: BuildFi
         case act.SetArchitectures() if chain.device in meant:
             return chain.for_architectures(action.architectures)
         case act.AddDeviceLink() if chain.host:
-            return _with_device_link(chain, chain.host, action)
+            given = (binary for binary in chain.host.binaries if str(binary.path) in action.inputs)
+            device = assembly.device_link_of(given, chain.host.step, action.architectures)
+            inputs = (LinkInput(Operand(OWN_DEVICE_LINK)), *chain.host.inputs)
+            host = replace(chain.host, inputs=inputs)
+            return replace(chain, device=device, host=host, joint=OWN_DEVICE_LINK)
         case act.AddInput():
             path = Path(action.input)
             binaries = [b for b in chain.binaries if b.path == path] or files.read(path)
@@ -102,13 +106,6 @@ def _with_archive(chain: LinkChain, old: Binary) -> LinkChain:
     chain = chain.with_binaries(lambda b: [b] if b is new or b.modules != new.modules else [])
     lacking = [step for step in (chain.device, chain.host) if step and not step.input_of(new)]
     return _added(chain, lacking, str(old.path), [new])
-
-
-def _with_device_link(chain: LinkChain, host: LinkStep, action: act.AddDeviceLink) -> LinkChain:
-    given = (binary for binary in host.binaries if str(binary.path) in action.inputs)
-    device = assembly.device_link_of(given, host.step, action.architectures)
-    host = replace(host, inputs=(LinkInput(Operand(OWN_DEVICE_LINK)), *host.inputs))
-    return replace(chain, device=device, host=host, joint=OWN_DEVICE_LINK, relinks=True)
 
 
 def _becomes(binary: Binary, action: act.FixAction) -> list[Binary]:

@@ -1,7 +1,7 @@
 """Binaries that the model makes up: the toolkit's runtimes, and outputs that do not exist yet."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,25 +28,21 @@ def with_runtimes(inputs: Sequence[LinkInput], users: Sequence[Binary]) -> tuple
     wanted = {symbol for user in users for symbol in user.wanted if "cuda" in symbol}
     provided = _REGISTER | {symbol for symbol in wanted if role(symbol) is Role.RUNTIME}
     cudart = replace(_HOST_OBJECT, strong=provided)
+    ids = (module_id(symbol) for symbol in wanted if symbol.startswith(WRAPPER))
+    module = min(filter(is_device_runtime, ids), default="cuda_device_runtime")
+    called = (symbol for user in users for symbol in user.device_wanted if "cuda" in symbol)
+    on_device = frozenset(s for s in called if role(s) in (Role.DEVICE_RUNTIME, Role.RUNTIME))
+    devrt = replace(_HOST_OBJECT, path=Path("libcudadevrt.a"), member="cuda_device_runtime.o")
+    code = Image(Form.PTX, "", weak=on_device)
     runtimes = {
         "cudart": replace(cudart, path=Path("libcudart.so"), kind=Kind.SHARED_LIBRARY),
         "cudart_static": replace(cudart, path=Path("libcudart_static.a"), member="cudart.o"),
-        "cudadevrt": _device_runtime(users, wanted),
+        "cudadevrt": replace(relocatable(devrt, module=module), images=(code,)),
     }
     return tuple(
         replace(each, binaries=(runtimes[name],)) if (name := runtime_name(each.spelling)) else each
         for each in inputs
     )
-
-
-def _device_runtime(users: Sequence[Binary], wanted: Iterable[str]) -> Binary:
-    ids = (module_id(symbol) for symbol in wanted if symbol.startswith(WRAPPER))
-    module = min(filter(is_device_runtime, ids), default="cuda_device_runtime")
-    symbols = {symbol for user in users for symbol in user.device_wanted if "cuda" in symbol}
-    provided = {s for s in symbols if role(s) in (Role.DEVICE_RUNTIME, Role.RUNTIME)}
-    library = replace(_HOST_OBJECT, path=Path("libcudadevrt.a"), member="cuda_device_runtime.o")
-    images = (Image(Form.PTX, "", weak=frozenset(provided)),)
-    return replace(relocatable(library, module=module), images=images)
 
 
 def device_link_object(path: Path, covers: Collection[str]) -> Binary:

@@ -94,11 +94,6 @@ class Command:
         return tuple(operand.spelling for operand in self.operands)
 
     @property
-    def host_only_inputs(self) -> tuple[str, ...]:
-        """Inputs given in a form that only the host linker sees."""
-        return tuple(each.spelling for each in self.operands if not each.to_device_linker)
-
-    @property
     def by_nvcc(self) -> bool:
         return self.driver is Driver.NVCC
 

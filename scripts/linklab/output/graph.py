@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from linklab.binaries.index import BinaryIndex
 from linklab.engine.evidence import Evidence
 from linklab.findings import Clue, Finding
 from linklab.link import assembly
@@ -53,27 +54,27 @@ def draw(evidence: Evidence, findings: Sequence[Finding]) -> str:
     nodes = _nodes(evidence)
     finding = findings[0] if findings else None
     for clue in finding.clues if finding else ():
-        _mark(evidence, nodes, clue)
+        _mark(evidence.files.named, nodes, clue)
     return "\n".join(_lines(evidence, nodes, finding)) + "\n"
 
 
-def _mark(evidence: Evidence, nodes: dict[Path, _Node], clue: Clue) -> None:
+def _mark(pool: BinaryIndex, nodes: dict[Path, _Node], clue: Clue) -> None:
     """Write a clue on its file. An archived device link is drawn by itself if it is on disk."""
-    for link in evidence.files.named.of_kind(Kind.DEVICE_LINK):
-        copies = evidence.files.named.archived_copies(link)
-        if any((str(copy.path), copy.member) == (clue.path, clue.member) for copy in copies):
+    place = clue.path, clue.member
+    for link in pool.of_kind(Kind.DEVICE_LINK):
+        if any((str(c.path), c.member) == place for c in pool.archived_copies(link)):
             nodes[link.path].remarks.append(clue.remark)
             return
     if node := nodes.get(Path(clue.path)):
-        is_one_of_several = clue.member and len(evidence.files.named.in_file(Path(clue.path))) > 1
+        is_one_of_several = clue.member and len(pool.in_file(Path(clue.path))) > 1
         node.remarks.append(f"{clue.member} {clue.remark}" if is_one_of_several else clue.remark)
 
 
 def _nodes(evidence: Evidence) -> dict[Path, _Node]:
     files, pool = evidence.files, evidence.files.named
     nodes = {u.path: _Node("archive" if u.member else _ROLES[u.kind]) for u in pool.units}
-    for path, inputs in _inputs_from_contents(evidence).items():
-        nodes[path].inputs = list(dict.fromkeys(inputs))
+    for source, product in dict.fromkeys(_edges_by_contents(pool)):
+        nodes[product].inputs.append(source)
     for command in (c for c in files.commands if c.action in (Action.DEVICE_LINK, Action.LINK)):
         output = files.place(command.output)
         chain = assembly.from_command(files, command)
@@ -112,27 +113,21 @@ def _link_node(chain: LinkChain, command: Command, drawn: Container[Path]) -> _N
     return _Node(role, shown, ordered=has_archive and not command.any_order)
 
 
-def _inputs_from_contents(evidence: Evidence) -> dict[Path, list[Path]]:
+def _edges_by_contents(pool: BinaryIndex) -> Iterator[tuple[Path, Path]]:
     """Work out who fed whom from modules and symbols, for files whose command is unknown."""
-    pool = evidence.files.named
-    inputs: dict[Path, list[Path]] = {unit.path: [] for unit in pool.units}
-    for unit in pool.units:
-        for copy in pool.archived_copies(unit):
-            inputs[copy.path].append(unit.path)
-        if unit.kind is Kind.DEVICE_LINK and not unit.member:
-            beside = {copy.path for copy in pool.archived_copies(unit)}
-            for module in sorted(unit.covers):
-                holders = [u for u in pool.holders[module] if not (u.is_linked or u.path in beside)]
-                inputs[unit.path] += [u.path for u in [u for u in holders if u.member] or holders]
     parts = [u for u in pool.units if not u.is_linked and not pool.archived_copies(u)]
-    for product in pool.products():
-        inputs[product.path] += [unit.path for unit in parts if _is_part(unit, product)]
-        loaded = {name.rpartition("/")[2] for name in product.needed}
-        inputs[product.path] += [u.path for u in pool.products() if u.path.name in loaded]
     for unit in (unit for unit in pool.units if not unit.member):
+        archives = [copy.path for copy in pool.archived_copies(unit)]
+        yield from ((unit.path, archive) for archive in archives)
+        for module in sorted(unit.covers) if unit.kind is Kind.DEVICE_LINK else ():
+            holders = [u for u in pool.holders[module] if not (u.is_linked or u.path in archives)]
+            yield from ((u.path, unit.path) for u in [u for u in holders if u.member] or holders)
+        if unit.is_linked:
+            loaded = {name.rpartition("/")[2] for name in unit.needed}
+            yield from ((part.path, unit.path) for part in parts if _is_part(part, unit))
+            yield from ((u.path, unit.path) for u in pool.products() if u.path.name in loaded)
         if any(map(is_device_runtime, unit.modules if unit.is_linked else unit.covers)):
-            inputs[unit.path].append(_DEVICE_RUNTIME)
-    return inputs
+            yield _DEVICE_RUNTIME, unit.path
 
 
 def _is_part(unit: Binary, product: Binary) -> bool:
@@ -153,16 +148,16 @@ def _italics(text: str) -> list[str]:
 def _lines(evidence: Evidence, nodes: dict[Path, _Node], finding: Finding | None) -> Iterator[str]:
     # A file is named with its folder only where two would read the same.
     counts = Counter(path.name for path in nodes)
-    names = {
-        p: evidence.name(p).replace("CMakeFiles/", "") if counts[p.name] > 1 else p.name
-        for p in nodes
-    }
+    names = {p: evidence.name(p) if counts[p.name] > 1 else p.name for p in nodes}
     paths = sorted(nodes, key=names.__getitem__)
     ids = {path: f"n{number}" for number, path in enumerate(paths, 1)}
     yield "flowchart TD"
     for path in paths:
         node = nodes[path]
-        rows = [f"<b>{_escape(names[path])}</b>", node.role + (" fails" if node.failed else "")]
+        rows = [
+            f"<b>{_escape(names[path].replace('CMakeFiles/', ''))}</b>",
+            node.role + (" fails" if node.failed else ""),
+        ]
         rows += [row for remark in node.remarks for row in _italics(remark)]
         style = ":::failed" if node.failed else ":::fault" if node.remarks else ""
         yield f"  {ids[path]}{_SHAPES.get(node.role, _BOX).format('<br>'.join(rows))}{style}"
