@@ -3,10 +3,10 @@
 import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 from layouts import DEVICE_CODE, build, run, versioned
-from projects import apply
 
 from linklab.diagnosis import diagnose_text, inspect
 
@@ -35,17 +35,20 @@ def diagnosed(root, command="./app"):
     return diagnose_text(failure.stdout, root)
 
 
-def cured(root, cause, command="./app"):
-    """The failure gets a certain finding, and the command works after the finding's own."""
+def cured(root, cause, command="./app", confidence="certain"):
+    """The failure gets its finding, and the command works after the finding's own."""
     finding = diagnosed(root, command)[0]
-    assert (finding.cause, finding.confidence) == (cause, "certain")
+    assert (finding.cause, finding.confidence) == (cause, confidence)
     after = run(root, *finding.commands, command)
     assert after.returncode == 0, after.stdout
     return "\n".join(finding.evidence)
 
 
 def inspected(*paths):
-    return [finding.cause for finding in inspect(paths).findings]
+    """A launcher may set LD_LIBRARY_PATH, so what only the model predicts is never certain."""
+    findings = inspect(paths).findings
+    assert all(finding.confidence == "likely" for finding in findings)
+    return [finding.cause for finding in findings]
 
 
 def opening(extension):
@@ -79,24 +82,26 @@ def test_lib_is_tried_for_a_lib64_that_does_not_exist(root):
 def test_the_printed_link_option_cures_too(root):
     library = build(root / "lib/libblur.so.1", NEW + DEVICE_CODE)
     build(root / "bin/app", MAIN, library)
-    (option,) = shlex.split(re.search(r"with (\S+);", diagnosed(root, "bin/app")[0].fix)[1])
-    assert option == "-Wl,-rpath,$ORIGIN/../lib"
-    build(root / "bin/app", MAIN, library, option)
+    option = shlex.split(re.search(r"with (.+);", diagnosed(root, "bin/app")[0].fix)[1])
+    assert option == ["-Xlinker", "-rpath=$ORIGIN/../lib"]
+    build(root / "bin/app", MAIN, library, *option)
     assert run(root, "bin/app").returncode == 0
     assert inspected(root) == []
 
 
 def patched(root, command):
-    """Apply the first finding's patch and commands, and build and run in a fresh shell."""
+    """Give the first finding's flag to the step that it names, and build and run afresh."""
     finding = diagnosed(root, f"make && {command}")[0]
-    apply(root, finding.patch)
-    run(root, *finding.commands)
-    after = run(root, "make", command)
+    (action,) = finding.actions
+    output = f"-o {Path(action.step.output).name}\n"
+    makefile = root / "Makefile"
+    makefile.write_text(makefile.read_text().replace(output, f"{action.flag} {output}"))
+    after = run(root, "make -B", command)
     assert after.returncode == 0, after.stdout
     return finding.cause
 
 
-def test_a_makefile_is_patched_with_the_toolkit_s_run_path(root, monkeypatch, tmp_path_factory):
+def test_a_step_is_given_the_toolkit_s_run_path(root, monkeypatch, tmp_path_factory):
     kit = tmp_path_factory.mktemp("kit")
     if " " in str(kit):
         pytest.skip("a folder with a space in its name gets words, not a patch")
@@ -109,7 +114,7 @@ def test_a_makefile_is_patched_with_the_toolkit_s_run_path(root, monkeypatch, tm
     assert patched(root, "./app") == "library-not-found-at-load"
 
 
-def test_a_makefile_is_patched_with_the_library_s_abi(root):
+def test_a_step_is_given_the_library_s_abi(root):
     declaration = "#include <string>\nvoid add(std::string)"
     build(root / "libhost.so", declaration + "{}", "-D_GLIBCXX_USE_CXX11_ABI=0", language="c++")
     (root / "ops.cpp").write_text(f'{declaration}; {DEVICE_CODE} void use() {{ add(""); }}')
@@ -137,7 +142,15 @@ def test_one_fix_covers_what_the_first_missing_library_needs_in_turn(root):
 def test_a_library_that_lacks_its_soname_as_a_file_name_gets_a_link(root):
     library = build(root / "libblur.so.1", NEW + DEVICE_CODE).rename(root / "libblur.so")
     build(root / "app", MAIN, library, "-Wl,-rpath,$ORIGIN")
-    cured(root, "library-not-found-at-load")
+    cured(root, "library-not-found-at-load", confidence="likely")
+
+
+def test_the_search_stops_at_a_file_that_is_no_library(root, monkeypatch):
+    build(root / "app", MAIN, build(root / "lib" / RUNTIME, NEW), "-Wl,-rpath,$ORIGIN/lib")
+    (root / RUNTIME).write_text(f"{RUNTIME}.0")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(root))
+    assert f"{RUNTIME} is no library" in diagnosed(root)[0].evidence[-1]
+    assert inspected(root / "app") == ["library-not-found-at-load"]
 
 
 def test_a_loop_of_links_on_the_search_path_is_passed_over(root):
@@ -151,7 +164,7 @@ def test_a_copy_for_another_processor_is_passed_over(root):
     build(root / "app", MAIN, right, "-Wl,-rpath,$ORIGIN")
     data = right.read_bytes()
     (root / RUNTIME).write_bytes(data[:18] + (183).to_bytes(2, "little") + data[20:])
-    assert "AArch64" in cured(root, "library-not-found-at-load")
+    assert "another processor" in cured(root, "library-not-found-at-load")
 
 
 def test_another_major_version_or_a_stub_is_never_offered(root, monkeypatch):
@@ -203,12 +216,14 @@ def test_the_older_copy_is_named_with_its_route(root, monkeypatch, make, tags, l
     assert inspected(root) == ["older-library-loaded"]
 
 
-def test_only_preloading_gets_ahead_of_an_rpath(root, monkeypatch):
+def test_the_library_path_is_not_offered_against_an_rpath(root, monkeypatch):
     monkeypatch.setenv("CUDA_HOME", str(root.parent / "kit"))
     versioned(root / "old" / JIT, OLD)
     right = versioned(root.parent / "kit/lib" / JIT, NEW)
     build(root / "app", MAIN, right, "-Wl,--disable-new-dtags,-rpath,$ORIGIN/old")
-    assert "the RPATH of app" in cured(root, "older-library-loaded")
+    (finding,) = diagnosed(root)
+    assert (finding.cause, finding.commands) == ("older-library-loaded", ())
+    assert "kit/lib before old in its -rpath" in finding.fix
 
 
 def test_a_whole_version_is_missing(root):
@@ -231,6 +246,34 @@ def test_the_extension_that_python_does_not_name_is_found(root, monkeypatch):
     monkeypatch.setenv("CUDA_HOME", str(root.parent / "kit"))
     extension = build(root / "ops.so", USER, build(root.parent / "kit/lib64" / RUNTIME, NEW))
     assert "for ops.so" in cured(root, "library-not-found-at-load", opening(extension))
+
+
+RUNTIME_USER = DEVICE_CODE + "int cudaFree(void*); int PyInit_ops(void) { return cudaFree(0); }"
+
+
+def test_an_extension_that_was_linked_without_the_runtime(root):
+    extension = build(root / "ops.so", RUNTIME_USER)
+    (finding,) = diagnosed(root, opening(extension))
+    assert (finding.cause, finding.confidence) == ("missing-cudart", "certain")
+    assert inspected(extension) == ["missing-cudart"]
+
+    build(extension, RUNTIME_USER, build(root / RUNTIME, OLD), "-Wl,-rpath,$ORIGIN")
+    assert inspected(extension) == []
+
+
+def test_a_library_may_leave_the_runtime_to_its_program(root):
+    assert inspected(build(root / "libops.so", RUNTIME_USER.replace("PyInit_", ""))) == []
+
+
+def test_a_source_that_is_left_out_of_a_plugin(root):
+    plugin = build(root / "plug.so", USER + DEVICE_CODE)
+    (root / "grid.cu").write_text("int complete(void) { return 0; }")
+    for (finding,) in (diagnosed(root, opening(plugin)), inspect([root]).findings):
+        assert (finding.cause, finding.confidence) == ("cu-not-compiled", "likely")
+        assert [action.source for action in finding.actions] == [str(root / "grid.cu")]
+
+    build(root / "host", NEW + "int main(void) {}", "-rdynamic")
+    assert inspected(root) == []
 
 
 def framework(root, abi, parameter="std::string"):

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from linklab.binaries import dynamic
-from linklab.link.loader import Loader
+from linklab.binaries import installations
+from linklab.link.loader import Process
 
 FOLDERS = ("one", "two", "three", "one/deep")
 AARCH64 = (183).to_bytes(2, "little")
@@ -32,7 +32,7 @@ SCRIPTS = {
 
 @pytest.fixture(scope="module")
 def parts(tmp_path_factory):
-    """Objects, and the copies of the lower library: right, too old in three ways, and foreign."""
+    """Objects, and the copies of the lower library: right, too old in three ways, and unusable."""
     folder = tmp_path_factory.mktemp("parts")
     for name, source in SOURCES.items():
         command = ["gcc", "-fPIC", "-c", "-x", "c", "-", "-o", folder / f"{name}.o"]
@@ -44,6 +44,7 @@ def parts(tmp_path_factory):
         link("-shared", *options, code, "-o", folder / f"{name}.so")
     right = (folder / "new.so").read_bytes()
     (folder / "foreign.so").write_bytes(right[:18] + AARCH64 + right[20:])
+    (folder / "text.so").write_text("liblower.so.1.0")
     return folder
 
 
@@ -65,7 +66,7 @@ def lay_out(chance, root, parts):
     link(*upper, "-o", root / "upper.so")
     for folder in (root / name for name in FOLDERS):
         folder.mkdir()
-        if copy := chance.choice((*SCRIPTS, "new", "new", "new", "foreign", "", "")):
+        if copy := chance.choice((*SCRIPTS, "new", "new", "new", "foreign", "text", "", "")):
             (folder / "liblower.so.1").write_bytes((parts / f"{copy}.so").read_bytes())
         if chance.random() < 0.8:
             # Through a symbolic link, $ORIGIN is still the folder of the link.
@@ -73,7 +74,7 @@ def lay_out(chance, root, parts):
             link(*upper, *search_options(chance, root, folder), "-o", file)
             if file.parent != folder:
                 (folder / "libupper.so.1").symlink_to(file)
-    libraries = [root / "upper.so", *[parts / "new.so"] * chance.randint(0, 1)]
+    libraries = [root / "upper.so", parts / "new.so"][: chance.randint(1, 2)]
     options = [*search_options(chance, root, root), "-dynamic-linker=/lib64/ld-linux-x86-64.so.2"]
     link(parts / "app.o", *libraries, *options, f"-rpath-link={parts}", "-o", root / "app")
 
@@ -87,14 +88,15 @@ def test_the_model_takes_the_same_copies_and_fails_when_the_loader_does(
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LD_LIBRARY_PATH", ":".join(chance.sample(FOLDERS, chance.randint(0, 2))))
 
-    loader = Loader(dynamic.current_settings(), dynamic.read_loadable, dynamic.read_symbols)
-    process = loader.load([app])
-    imports = [wanted for user in process.files for wanted in loader.symbols(user.file).imports]
-    unbound = [wanted for wanted in imports if not loader.binds(process, wanted)]
+    process = Process(installations.library_path(), {})
+    process.load(app)
+    imports = [wanted for user in process.files for wanted in user.file.imports]
+    unbound = [wanted for wanted in imports if not process.binds(wanted)]
 
     real = subprocess.run([app], capture_output=True, text=True, check=False)
-    if missing := re.search(r"libraries: (\S+): cannot open", real.stderr):
-        assert process.not_found[0].name == missing[1]
+    if missing := re.search(r"libraries: (\S+): (cannot open|file too short)", real.stderr):
+        assert process.not_found[0].name == Path(missing[1]).name
+        assert bool(process.not_found[0].obstacle) == (missing[2] == "file too short")
         return
     assert not process.not_found
     assert bool(unbound) == bool(real.returncode), real.stderr

@@ -1,98 +1,94 @@
-"""Reads what the dynamic loader would read, with readelf and `ldconfig -p`. It loads nothing."""
+"""Reads what the dynamic loader would read in a program or a shared library. It loads nothing."""
 
-import os
-import re
-import shutil
-import sysconfig
-from collections import defaultdict
-from functools import lru_cache
+import struct
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from linklab.binaries import subprocesses
-from linklab.binaries.find import real_path
-from linklab.model.loadable import DynamicSymbols, Import, Loadable, LoaderSettings
+from linklab.binaries import elf
 
-_HEADER = re.compile(r"^ +(?:Class|Machine): +(.+)", re.MULTILINE)
-_ENTRY = re.compile(r"\((NEEDED|SONAME|RPATH|RUNPATH)\) [^\[\n]*\[(.*)\]$", re.MULTILINE)
-_SYMBOL = re.compile(
-    r" (GLOBAL|WEAK|UNIQUE) +\w+ +(?:\[[^\]\n]*\] +)?(\w+) ([^@\s]+)(?:@@?(\S+)(?: \((\d+)\))?)?"
-)
-_VERSION_DEFINED = re.compile(r" Index: \d+ +Cnt: \d+ +Name: (\S+)")
-_VERSION_NEEDED = re.compile(r" Name: \S+ +Flags: \w+ +Version: (\d+)")
-_RELOCATION = re.compile(r" R_\w+ +[0-9a-f]{16} ([^@\s]+)")
-_CACHE_ENTRY = re.compile(r"^\t(\S+) \(.*?\) => (.+)$", re.MULTILINE)
+_VERSIONS_DEFINED, _VERSIONS_NEEDED, _VERSION_NUMBERS = 0x6FFFFFFD, 0x6FFFFFFE, 0x6FFFFFFF
 
 
-def read_loadable(path: Path) -> Loadable | None:
-    """Read a program or a shared library. None if there is no such ELF file."""
-    if not os.path.isfile(path):
-        return None
-    path = real_path(path)
-    text = subprocesses.readelf(path, "--file-header", "--section-headers", "--dynamic")
-    if not re.search(r"Type: +(?:DYN|EXEC) ", text):
-        return None
-    entries = defaultdict(list)
-    for tag, value in _ENTRY.findall(text):
-        entries[tag].append(value)
-    rpath, runpath = (
-        tuple(folder for value in entries[tag] if value for folder in value.split(":"))
-        for tag in ("RPATH", "RUNPATH")
-    )
-    return Loadable(
-        path,
-        " ".join(_HEADER.findall(text)),
-        "".join(entries["SONAME"]),
-        tuple(entries["NEEDED"]),
-        () if entries["RUNPATH"] else rpath,
-        runpath,
-        is_program=" .interp " in text and not entries["SONAME"],
-        has_device_code=" .nv_fatbin " in text,
-    )
+class Import(NamedTuple):
+    """A symbol that a file needs at load. A versioned one also records who had it at the link."""
+
+    symbol: str
+    version: str = ""
+    library: str = ""
 
 
-def read_symbols(file: Loadable) -> DynamicSymbols:
-    """Read a file's dynamic symbols. A weak reference is no import: it may stay undefined."""
-    text = subprocesses.readelf(file.path, "--dyn-syms", "--version-info")
-    table, _, versions = text.partition("\nVersion symbols section")
-    library_of = {
-        number: part.split()[0]
-        for part in versions.split(" File: ")[1:]
-        for number in _VERSION_NEEDED.findall(part)
-    }
-    exports: dict[str, tuple[str, ...]] = {}
-    imports = []
-    for found in _SYMBOL.finditer(table):
-        binding, section, name, version, number = found.groups("")
-        # A variable that a program copies from a library is defined, yet has a needed version.
-        if section != "UND" and not number:
-            exports[name] = (*exports.get(name, ()), version)
-        elif binding == "GLOBAL":
-            imports.append(Import(name, version, library_of.get(number, "")))
-    return DynamicSymbols(exports, tuple(imports), frozenset(_VERSION_DEFINED.findall(versions)))
+class Loadable(elf.Elf):
+    """A program or a shared library. The loader ignores the RPATH of one that has a RUNPATH."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(elf.whole(path))
+        self.path = path
+        self.soname = "".join(self.dynamic(elf.SONAME))
+        self.needed = self.dynamic(elf.NEEDED)
+        self.runpath = self._folders(elf.RUNPATH)
+        self.rpath = [] if self.dynamic(elf.RUNPATH) else self._folders(elf.RPATH)
+        self.is_program = ".interp" in self.names and not self.soname
+
+    def _folders(self, tag: int) -> list[str]:
+        return [folder for value in self.dynamic(tag) if value for folder in value.split(":")]
+
+    @cached_property
+    def versions(self) -> dict[int, str]:
+        """The versions that it defines, by number. The first stands for the file itself."""
+        table, strings = self.table(_VERSIONS_DEFINED)
+        data = self.data(table)
+        return {
+            number: elf.string(strings, name)
+            for place, number, to_name in _chain(data, 0, "<4xH6xII")
+            for _, name in islice(_chain(data, place + to_name, "<II"), 1)
+        }
+
+    @cached_property
+    def _linkage(self) -> tuple[dict[str, list[str]], list[Import]]:
+        table, strings = self.table(_VERSIONS_NEEDED)
+        data = self.data(table)
+        needed = {
+            number: (elf.string(strings, name), elf.string(strings, library))
+            for place, library, to_versions in _chain(data, 0, "<4xIII")
+            for _, number, name in _chain(data, place + to_versions, "<6xHII")
+        }
+        numbers = (n & 0x7FFF for (n,) in self.rows(self.table(_VERSION_NUMBERS)[0], "<H"))
+        exports: dict[str, list[str]] = {}
+        imports = []
+        for symbol in self.symbols(elf.DYNAMIC_SYMBOLS):
+            number = next(numbers, 0)
+            # A variable that a program copies from a library is defined, yet has a needed version.
+            if symbol.section == elf.UNDEFINED or number in needed:
+                if symbol.binding == elf.GLOBAL:
+                    imports.append(Import(symbol.name, *needed.get(number, ())))
+            elif symbol.binding != elf.LOCAL:
+                version = self.versions.get(number, "") if number > 1 else ""
+                exports.setdefault(symbol.name, []).append(version)
+        return exports, imports
+
+    @property
+    def exports(self) -> dict[str, list[str]]:
+        """The versions of each symbol that it offers; the empty string stands for none."""
+        return self._linkage[0]
+
+    @property
+    def imports(self) -> list[Import]:
+        """What it needs from the rest of its process. A weak reference may stay undefined."""
+        return self._linkage[1]
+
+    def satisfies(self, wanted: Import) -> bool:
+        """Tell whether the loader would bind a reference to a definition in this file."""
+        versions = self.exports.get(wanted.symbol, ())
+        return any(wanted.version in ("", version) or not version for version in versions)
 
 
-def bound_at_load(file: Loadable) -> set[str]:
-    """The symbols that a file leaves to the loader, which may pick another file's definition."""
-    return set(_RELOCATION.findall(subprocesses.readelf(file.path, "--relocs", "--use-dynamic")))
-
-
-def current_settings() -> LoaderSettings:
-    """The settings under which a program started from this environment would be loaded."""
-    library_path = os.environ.get("LD_LIBRARY_PATH")
-    triplet = sysconfig.get_config_var("MULTIARCH") or ""
-    return LoaderSettings(
-        tuple(re.split("[:;]", library_path)) if library_path else (),
-        tuple(os.environ.get("LD_PRELOAD", "").replace(":", " ").split()),
-        _cache(),
-        (f"/lib/{triplet}", f"/usr/lib/{triplet}", "/lib64", "/usr/lib64", "/lib", "/usr/lib"),
-    )
-
-
-@lru_cache(maxsize=1)
-def _cache() -> dict[str, tuple[Path, ...]]:
-    ldconfig = shutil.which("ldconfig") or shutil.which("ldconfig", path="/sbin:/usr/sbin")
-    listing = subprocesses.output(ldconfig, "-p") if ldconfig else ""
-    cache: dict[str, tuple[Path, ...]] = {}
-    for name, path in _CACHE_ENTRY.findall(listing):
-        cache[name] = (*cache.get(name, ()), Path(path))
-    return cache
+def _chain(data: bytes, place: int, layout: str) -> Iterator[tuple[int, ...]]:
+    """The place and the fields of each record of a list. The last field leads to the next."""
+    step = 1
+    while step and place + struct.calcsize(layout) <= len(data):
+        *fields, step = struct.unpack_from(layout, data, place)
+        yield place, *fields
+        place += step

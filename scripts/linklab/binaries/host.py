@@ -1,121 +1,101 @@
-"""Reads the host side of ELF files and archives with readelf."""
+"""Reads the host side of ELF files and of the members of archives."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from linklab.binaries import subprocesses
-from linklab.binaries.code import on_disk
+from linklab.binaries import elf
 from linklab.errors import InputError
-from linklab.model.binary import Binary, Kind
-from linklab.symbols import REGISTRATION
+from linklab.model.binary import Binary, Extent, Kind
+from linklab.symbols import REGISTRATION, WRAPPER
 
-_OPTIONS = ("--wide", "--file-header", "--section-headers", "--dynamic", "--symbols")
-_SYMBOL = re.compile(r" (GLOBAL|WEAK|UNIQUE) +\w+ +(?:\[[^\]\n]*\] +)?(\w+) ([^@\s]+)")
-# A host link makes hidden symbols local; these still tell which modules a product holds.
-_HIDDEN_MODULE = re.compile(r" LOCAL +\w+ +\d+ ((?:__cudaRegisterLinkedBinary|__fatbinwrap)_\w+)")
-_SOURCE = re.compile(r" FILE +LOCAL +DEFAULT +ABS (.+)")
-_NEEDED = re.compile(r"\(NEEDED\) .*\[(.+)\]")
-_DEVICE_SECTION = re.compile(
-    r"\] (\.nv_fatbin|__nv_relfatbin|\.llvm\.offloading|llvm_offload_entries)"
-    r" +\S+ +[0-9a-f]{16} ([0-9a-f]+) ([0-9a-f]+) "
-)
-_FOREIGN_MEMBER = re.compile(r"Error: (?:Not an ELF file|.*Failed to read file|This is a LLVM).*")
-_SHORT = 40
-_TYPE = re.compile(r"Type: +(\w+)")
-
-
-def read_objects(paths: Sequence[Path]) -> list[Binary]:
-    """Read ELF files with one run of readelf. Fails as a whole if any one is damaged."""
-    output = _readelf(paths)
-    parts = output.split("\nFile: ")[1:] if len(paths) > 1 else [output]
-    if len(parts) != len(paths):
-        raise InputError("readelf cannot read it")
-    return [_unit(path, "", part) for path, part in zip(paths, parts, strict=True)]
+_MEMBER_HEADER = 60
+_ARCHIVE_TABLES = (b"/", b"//", b"/SYM64/")
+_SHORT_FUNCTION = 160
 
 
 def read_archive(path: Path) -> list[Binary]:
     """Read every ELF member of an archive. Linkers pass over the others."""
     units = []
     seen: Counter[str] = Counter()
-    for part in _readelf([path], is_archive=True).split("\nFile: ")[1:]:
-        title, is_elf, _ = part.partition("\nELF Header:")
-        member = re.search(r"(?:\.\w+\((.*)\)|\((.*)\)|\[(.*)\])$", title)
-        name = os.path.basename(next(filter(None, member.groups()), title) if member else title)
+    for name, extent in _members(elf.whole(path)):
         seen[name] += 1
-        if is_elf:
-            units.append(_unit(path, name, part, seen[name]))
+        if extent.read(0, 4) == elf.MAGIC:
+            units.append(read_object(path, extent, name, seen[name]))
     return units
 
 
-def is_placeholder(unit: Binary, symbol: str) -> bool:
-    """Tell whether a host function is nvcc's stand-in for a `__device__` one: it only exits."""
-    if "exit" not in unit.wanted:
-        return False
-    with on_disk(unit) as path:
-        listing = subprocesses.output("objdump", f"--disassemble={symbol}", "--reloc", path)
-    body = listing.partition(f"<{symbol}>:")[2]
-    return re.findall(r"R_\w+\s+(\w+)", body)[-1:] == ["exit"] and body.count("\n") < _SHORT
+def _members(archive: Extent) -> Iterator[tuple[str, Extent]]:
+    is_thin, place, long_names = archive.read(0, 7) == b"!<thin>", 8, b""
+    while header := archive.read(place, _MEMBER_HEADER):
+        name, size, start = header[:16].rstrip(), header[48:58].strip(), place + _MEMBER_HEADER
+        is_elsewhere = is_thin and name not in _ARCHIVE_TABLES
+        if not size.isdigit() or (start + int(size) > archive.size and not is_elsewhere):
+            raise InputError("truncated or damaged")
+        place = start if is_elsewhere else start + int(size) + int(size) % 2
+        if name == b"//":
+            long_names = archive.read(start, int(size))
+        elif name not in _ARCHIVE_TABLES:
+            if name[:1] == b"/" and name[1:].isdigit():
+                name = long_names[int(name[1:]) : long_names.find(b"/\n", int(name[1:]))]
+            file = archive.path.parent / os.fsdecode(name.partition(b"\0")[0])
+            yield (
+                file.name,
+                elf.whole(file) if is_elsewhere else Extent(archive.path, start, int(size)),
+            )
 
 
-def _readelf(paths: Sequence[Path], is_archive: bool = False) -> str:
-    result = subprocesses.run("readelf", [*_OPTIONS, *paths])
-    errors, excused = os.fsdecode(result.stderr), 0
-    if is_archive and result.returncode and not subprocesses.run("ar", ["t", *paths]).stderr:
-        errors, excused = _FOREIGN_MEMBER.subn("", errors)
-    complaint = re.search(r"Error: (.*)", errors)
-    if complaint or (result.returncode and not excused):
-        detail = f" (readelf: {complaint[1]})" if complaint else ""
-        raise InputError(f"truncated, damaged or not for Linux{detail}")
-    return os.fsdecode(result.stdout)
-
-
-def _unit(path: Path, member: str, text: str, occurrence: int = 1) -> Binary:
-    head, _, table = text.partition("\nSymbol table '")
-    strong, weak, wanted = set(), set(), set()
-    for binding, section, name in _SYMBOL.findall(table):
-        if section == "UND":
-            if binding == "GLOBAL":
+def read_object(path: Path, extent: Extent, member: str = "", occurrence: int = 1) -> Binary:
+    """Read an object, a library or a program."""
+    file = elf.Elf(extent)
+    if file.machine and not file.sections:
+        raise InputError("its table of sections has been removed")
+    strong, weak, wanted, sources = (set[str]() for _ in range(4))
+    for name, binding, kind, _, section, _, _ in file.symbols() + file.symbols(elf.DYNAMIC_SYMBOLS):
+        if kind == elf.FILE and name:
+            sources.add(name)
+        elif section == elf.UNDEFINED:
+            if binding == elf.GLOBAL:
                 wanted.add(name)
-        elif binding == "GLOBAL" and section != "COM":
+        elif binding != elf.LOCAL:
+            (strong if binding == elf.GLOBAL and section != elf.COMMON else weak).add(name)
+        elif file.type != elf.RELOCATABLE and name.startswith((REGISTRATION, WRAPPER)):
+            # A host link makes hidden symbols local; these still tell which modules it holds.
             strong.add(name)
-        else:
-            weak.add(name)
-    kind = _kind(head, strong)
-    if kind in (Kind.SHARED_LIBRARY, Kind.EXECUTABLE):
-        strong.update(_HIDDEN_MODULE.findall(table))
     return Binary(
         path,
         member,
-        kind,
+        _kind(file, strong),
         path.stat().st_mtime,
         frozenset(strong),
         frozenset(weak),
         frozenset(wanted),
-        frozenset(_SOURCE.findall(table)),
-        tuple(_NEEDED.findall(head)),
-        has_device_code=" .nv_fatbin " in head or " __nv_relfatbin " in head,
-        sections={
-            name: (int(offset, 16), int(size, 16))
-            for name, offset, size in _DEVICE_SECTION.findall(head)
-        },
+        frozenset(sources),
+        tuple(file.dynamic(elf.NEEDED)),
+        has_device_code=".nv_fatbin" in file.names or "__nv_relfatbin" in file.names,
+        extent=extent,
         occurrence=occurrence,
     )
 
 
-def _kind(head: str, strong: set[str]) -> Kind:
-    found = _TYPE.search(head)
-    elf_type = found[1] if found else ""
-    if elf_type == "EXEC" or (elf_type == "DYN" and " .interp " in head):
-        return Kind.EXECUTABLE
-    if elf_type == "DYN":
-        return Kind.SHARED_LIBRARY
-    if " .nv_fatbin " in head and any(name.startswith(REGISTRATION) for name in strong):
+def _kind(file: elf.Elf, strong: set[str]) -> Kind:
+    if file.type in (elf.PROGRAM, elf.SHARED):
+        is_program = file.type == elf.PROGRAM or ".interp" in file.names
+        return Kind.EXECUTABLE if is_program else Kind.SHARED_LIBRARY
+    if ".nv_fatbin" in file.names and any(name.startswith(REGISTRATION) for name in strong):
         return Kind.DEVICE_LINK
-    if " .llvm.offloading " in head:
+    if ".llvm.offloading" in file.names:
         return Kind.OFFLOAD
-    if " __nv_relfatbin " in head:
+    if "__nv_relfatbin" in file.names:
         return Kind.RELOCATABLE
-    return Kind.WHOLE_PROGRAM if " .nv_fatbin " in head else Kind.HOST_OBJECT
+    return Kind.WHOLE_PROGRAM if ".nv_fatbin" in file.names else Kind.HOST_OBJECT
+
+
+def is_placeholder(unit: Binary, symbol: str) -> bool:
+    """Tell whether a host function is nvcc's stand-in for a `__device__` one: it only exits."""
+    if "exit" not in unit.wanted or not unit.extent.size:
+        return False
+    file = elf.Elf(unit.extent)
+    short = (s for s in file.symbols() if s.name == symbol and s.size < _SHORT_FUNCTION)
+    return any(file.calls(function)[-1:] == ["exit"] for function in short)

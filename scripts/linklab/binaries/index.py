@@ -2,58 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from pathlib import Path
 
 from linklab.model.binary import Binary, Kind
-from linklab.symbols import base_name, demangle, demangle_all, module_source
-
-Index = defaultdict[str, list[Binary]]
+from linklab.symbols import module_source
 
 
 class BinaryIndex:
-    """Units, with lookups that are built on first use."""
+    """Units. By module id, `holders` are or contain it, and `coverers` have device-linked it."""
 
     def __init__(self, units: Iterable[Binary]) -> None:
         self.units = list(dict.fromkeys(units))
+        self.holders = self._index(lambda unit: unit.modules)
+        self.coverers = self._index(lambda unit: unit.covers)
+        self._by_source = self._index(lambda unit: set(map(module_source, unit.modules)))
+        self._by_path = self._index(lambda unit: [str(unit.path)])
+        self._members = self._index(lambda unit: [unit.member])
 
-    def _index(self, keys: Callable[[Binary], Iterable[str]]) -> Index:
-        index: Index = defaultdict(list)
+    def _index(self, keys: Callable[[Binary], Iterable[str]]) -> dict[str, list[Binary]]:
+        index = defaultdict(list)
         for unit in self.units:
             for key in keys(unit):
                 index[key].append(unit)
         return index
-
-    @cached_property
-    def device_definers(self) -> Index:
-        """By device symbol."""
-        return self._index(lambda unit: unit.device_defined)
-
-    @cached_property
-    def holders(self) -> Index:
-        """By module id: the objects that are that module, and the products that contain it."""
-        return self._index(lambda unit: unit.modules)
-
-    @cached_property
-    def coverers(self) -> Index:
-        """By module id: the device links over it, loose or inside a product."""
-        return self._index(lambda unit: unit.covers)
-
-    @cached_property
-    def _by_source(self) -> Index:
-        return self._index(lambda unit: {module_source(module) for module in unit.modules})
-
-    @cached_property
-    def _host_definers(self) -> Index:
-        return self._index(lambda unit: unit.defined)
-
-    @cached_property
-    def _by_path(self) -> Index:
-        return self._index(lambda unit: [str(unit.path)])
-
-    @cached_property
-    def _members(self) -> Index:
-        return self._index(lambda unit: [unit.member] if unit.member else [])
 
     def of_kind(self, *kinds: Kind) -> list[Binary]:
         """The units of the given kinds."""
@@ -73,32 +44,11 @@ class BinaryIndex:
             return []
         return [unit for unit in self._by_source[module_source(module)] if not unit.is_linked]
 
-    def namesakes(self, symbol: str) -> list[tuple[Binary, str]]:
-        """The host definitions with a symbol's unqualified name, whatever their signature."""
-        name = base_name(symbol)
-        similar = [other for other in self._host_definers if name in other]
-        demangle_all(similar)
-        return [
-            (unit, other)
-            for other in sorted(similar)
-            if base_name(other) == name
-            for unit in self._host_definers[other]
-        ]
-
-    def host_definers(self, symbol: str) -> list[Binary]:
-        """The units whose host code defines a symbol, given mangled or as a linker prints it."""
-        if symbol.isidentifier():
-            return self._host_definers[symbol]
-        return [unit for unit, other in self.namesakes(symbol) if demangle(other) == symbol]
-
     def archived_copies(self, unit: Binary) -> list[Binary]:
         """The archive members that were made from a loose object."""
-        if unit.member:
-            return []
+        members = [] if unit.member else self._members[unit.path.name]
         return [
-            other
-            for other in self._members[unit.path.name]
-            if (other.strong, other.sources) == (unit.strong, unit.sources)
+            each for each in members if (each.strong, each.sources) == (unit.strong, unit.sources)
         ]
 
     def objects(self, module: str) -> list[Binary]:
@@ -112,4 +62,6 @@ class BinaryIndex:
     def unaccompanied_products(self) -> list[Binary]:
         """Programs and libraries whose device link is not there to be examined by itself."""
         links = {link.covers for link in self.of_kind(Kind.DEVICE_LINK)}
-        return [unit for unit in self.products() if unit.covers and unit.covers not in links]
+        # A stripped file no longer says which modules it covers.
+        linked = (u for u in self.products() if u.covers or (u.input_images and not u.unlinked))
+        return [unit for unit in linked if unit.covers not in links]

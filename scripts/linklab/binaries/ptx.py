@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from linklab.binaries import subprocesses
-from linklab.binaries.code import on_disk
-from linklab.model.binary import Binary, Form
+from linklab.model.binary import Binary
 
 _DECLARATION = re.compile(
     r"^(?:\.\w+ )?\.(const|global) (\.attribute\(\.managed\) )?.*? ([\w$]+)[\[\]\d]*( = .*)?;$",
@@ -32,11 +31,10 @@ class Variable:
 
 @lru_cache(maxsize=8)
 def _text(unit: Binary) -> str:
-    cuobjdump = subprocesses.cuobjdump()
-    if not cuobjdump or not any(image.form is Form.PTX for image in unit.images):
+    if not unit.is_dumped:
         return ""
-    with on_disk(unit) as path:
-        return subprocesses.output(cuobjdump, "-all", "-ptx", path)
+    with subprocesses.dumped(unit, "-all", "-ptx") as (text, _):
+        return text
 
 
 def instructions(unit: Binary, function: str) -> list[tuple[str, str]]:

@@ -3,10 +3,13 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from linklab.errors import InputError
+from linklab.model.binary import Binary
 
 _SECONDS = 300
 
@@ -24,31 +27,33 @@ def cuobjdump(nvcc: str | None = None) -> str | None:
     return shutil.which("cuobjdump", path=os.pathsep.join(folders))
 
 
-def run(
-    tool: str, arguments: Sequence[str | Path], folder: Path | None = None
-) -> subprocess.CompletedProcess[bytes]:
-    """Run a tool in the C locale and capture what it prints."""
+def output(tool: str, *arguments: str | Path, folder: Path | None = None) -> str:
+    """Run a tool in the C locale, and return what it prints."""
     try:
-        return subprocess.run(
+        result = subprocess.run(
             [tool, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=folder,
-            env=os.environ | {"LC_ALL": "C", "DEBUGINFOD_URLS": ""},
+            env=os.environ | {"LC_ALL": "C"},
             timeout=_SECONDS,
             check=False,
         )
-    except OSError as error:
-        raise InputError(f"cannot run {tool}: {error.strerror}") from error
-    except subprocess.TimeoutExpired as error:
-        raise InputError(f"{tool} did not finish in {_SECONDS} seconds") from error
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(f"cannot run {tool}: {error}") from error
+    said = os.fsdecode(result.stderr).strip()
+    if result.returncode and "does not contain device code" not in said:
+        raise InputError(said.rpartition("\n")[2] or f"{tool} exited with {result.returncode}")
+    return os.fsdecode(result.stdout)
 
 
-def output(tool: str, *arguments: str | Path) -> str:
-    """Return what a tool prints on standard output, whatever its exit status."""
-    return os.fsdecode(run(tool, arguments).stdout)
-
-
-def readelf(path: Path, *options: str) -> str:
-    """Return what readelf prints of a file, with no name cut short."""
-    return output("readelf", "--wide", *options, path)
+@contextmanager
+def dumped(unit: Binary, *options: str) -> Iterator[tuple[str, Path]]:
+    """Run cuobjdump on one unit in a scratch folder. Give what it prints, and the folder."""
+    with tempfile.TemporaryDirectory(prefix="linklab-") as folder:
+        path = Path(folder, "unit.o")
+        if unit.member:
+            path.write_bytes(unit.extent.read(0, unit.extent.size))
+        else:
+            path.symlink_to(unit.extent.path)
+        yield output(cuobjdump() or "cuobjdump", *options, path, folder=path.parent), path.parent

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from linklab.binaries.calls import CallGraph
-from linklab.binaries.code import on_disk
+from linklab.binaries import elf
 from linklab.causes.early_launch import UNKNOWN_KERNEL
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.guessing import Guess, Sighting, on_guess
@@ -33,8 +32,7 @@ def given_to_nvlink(evidence: Evidence) -> Iterator[Finding]:
     messages = evidence.log.undefined(Stage.DEVICE_LINK)
     units = evidence.files.mentioning(_CODE) if messages else []
     for unit in (unit for unit in units if unit.kind is Kind.OFFLOAD):
-        with on_disk(unit) as path:
-            content = path.read_bytes()
+        content = unit.extent.read(0, unit.extent.size)
         for message in messages:
             if f"\0{message.symbol}\0".encode() in content:
                 yield Finding(
@@ -58,7 +56,7 @@ def failed_launch(evidence: Evidence) -> Iterator[Finding]:
 def unlinked_device_code(evidence: Evidence) -> Iterator[Finding]:
     """A program has clang's list of its kernels, and none of their code."""
     for product in evidence.files.named.products():
-        if "llvm_offload_entries" in product.sections and _lacks_code(product):
+        if _lacks_code(product):
             listed = (name[len(_ENTRY) :] for name in product.weak if name.startswith(_ENTRY))
             kernel = demangle(min(listed, default="its kernels"))
             yield Finding(
@@ -72,12 +70,15 @@ def unlinked_device_code(evidence: Evidence) -> Iterator[Finding]:
 
 def _lacks_code(product: Binary) -> bool:
     """OpenMP and HIP keep such a list too, but launch their kernels in other ways."""
-    functions = {function.name for function in CallGraph(product.path).functions.values()}
+    file = elf.Elf(product.extent) if product.extent.size else None
+    if not file or "llvm_offload_entries" not in file.names:
+        return False
+    functions = {s.name for s in file.symbols() if s.type == elf.FUNCTION and s.section}
     launches = not _LAUNCH.isdisjoint(functions | product.wanted)
     # nvcc adds an image to every link. Only clang's link adds a function that registers the list.
     registers = any(name.startswith(".cuda.fatbin_reg") for name in functions)
     stripped = product.has_device_code and not functions
-    return launches and not (registers or stripped or _CODE in product.sections)
+    return launches and not (registers or stripped or _CODE in file.names)
 
 
 @on_guess(wordings.INVALID_HANDLE)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from linklab.binaries import installations
-from linklab.binaries.index import BinaryIndex
 from linklab.causes.missing_input import BUILT_WITHOUT_CUDA
 from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
-from linklab.engine.loading import Startup
+from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.link.loader import Loaded
 from linklab.model.actions import AddFlag, Step
 from linklab.model.binary import Binary
@@ -68,19 +67,14 @@ _REBUILD_OP = (
     "and with tf.sysconfig.get_link_flags() after its objects"
 )
 _ASK_TORCH = "python -c 'import torch; print(torch.__version__, torch.compiled_with_cxx11_abi())'"
-_MOST_EXAMINED = 20
 
 
 @on_log(Stage.LOAD, first=True)
 def at_load(evidence: Evidence) -> Iterator[Finding]:
     """A C++ symbol is undefined when an extension is imported."""
-    for message in evidence.log.undefined(Stage.LOAD)[:_MOST_EXAMINED]:
-        from_files = (
-            _from_process(startup, user, wanted.symbol)
-            for startup in loading.startups_for(evidence, message.wanted_by)
-            for user, wanted in startup.unbound
-            if wanted.symbol == message.symbol
-        )
+    for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
+        failures = loading.failed_references(evidence, message.wanted_by, message.symbol)
+        from_files = (_from_process(startup, user, i.symbol) for startup, user, i in failures)
         finding = next(filter(None, from_files), None)
         findings = [finding] if finding else _from_name(evidence, message)
         yield from (replace(finding, explains=(message,)) for finding in findings)
@@ -107,7 +101,7 @@ def at_link(evidence: Evidence) -> Iterator[Finding]:
     """A framework that is missing from a link leaves more undefined than what takes a string."""
     messages = evidence.log.undefined(Stage.HOST_LINK)
     only_strings = all(_abi(message.symbol) is not None for message in messages)
-    for message in messages[:_MOST_EXAMINED]:
+    for message in messages[:MOST_EXAMINED]:
         user = None if has_c_linkage(message.symbol) else evidence.files.unit(message.wanted_by)
         if user and (finding := _from_build(evidence, user, message.symbol)):
             yield replace(finding, explains=(message,))
@@ -118,40 +112,43 @@ def at_link(evidence: Evidence) -> Iterator[Finding]:
 @on_files
 def would_not_load(evidence: Evidence) -> Iterator[Finding]:
     """A file wants a symbol that is there only for the other ABI, or that its framework lacks."""
-    for startup in loading.inspected_startups(evidence):
-        if any(loading.uses_cuda(loaded.file) for loaded in startup.process.files):
-            own = (pair for pair in startup.unbound if startup.is_own(pair[0]))
-            failing = [(user, i.symbol) for user, i in own if i.symbol.startswith("_Z")]
-            findings = (_from_process(startup, *pair) for pair in failing[:_MOST_EXAMINED])
-            yield from filter(None, findings)
+    for startup in (s for s in loading.inspected_startups(evidence) if s.uses_cuda):
+        own = (pair for pair in startup.unbound if startup.is_own(pair[0]))
+        failing = [(user, i.symbol) for user, i in own if i.symbol.startswith("_Z")]
+        findings = (_from_process(startup, *pair) for pair in failing[:MOST_EXAMINED])
+        # Whatever loads the file may bring another copy of the library.
+        yield from (replace(finding, confidence="likely") for finding in findings if finding)
 
 
 def _from_process(startup: Startup, user: Loaded, symbol: str) -> Finding | None:
-    evidence, files = startup.evidence, [loaded.file for loaded in startup.process.files]
-    framework = _framework(symbol)
-    if not framework and not any(map(loading.uses_cuda, files)):
+    evidence, framework = startup.evidence, _framework(symbol)
+    if not framework and not startup.uses_cuda:
         return None
-    for file in files:
-        if twin := _twin(symbol, startup.loader.symbols(file).exports):
+    for file in (loaded.file for loaded in startup.process.files):
+        if twin := _twin(symbol, file.exports):
             return _two_abis(evidence, user.file.path, symbol, file.path, twin)
     if not framework:
         # The program that opens a plugin may be the one to define it.
         in_build = _abi(symbol) is not None and not installations.site_of(user.file.path)
         units = evidence.files.read(user.file.path) if in_build else []
         return _from_build(evidence, units[0], symbol) if units else None
-    release = installations.installed_release(startup.target.path, _PACKAGES.get(framework, ""))
-    if not release or startup.process.not_found:
+    records = installations.in_site(user.file.path, f"{_PACKAGES.get(framework)}-*.dist-info")
+    if not records or startup.process.not_found:
         return None
-    return _other_version(evidence.name(user.file.path), symbol, release)
+    return _other_version(evidence.name(user.file.path), symbol, records[0].stem)
 
 
 def _from_build(evidence: Evidence, user: Binary, symbol: str) -> Finding | None:
     """Look among the files of the build for the twin of a symbol that none of them defines."""
-    pool = BinaryIndex(evidence.files.mentioning(base_name(symbol)))
-    namesakes = [] if pool.host_definers(symbol) else pool.namesakes(symbol)
-    for unit, other in sorted(namesakes, key=lambda namesake: not namesake[0].is_linked):
-        if (user.has_device_code or unit.has_device_code) and _twin(symbol, [other]):
-            return _two_abis(evidence, user.path, symbol, unit.path, other)
+    name = base_name(symbol)
+    units = sorted(evidence.files.mentioning(name), key=lambda unit: not unit.is_linked)
+    similar = [other for unit in units for other in unit.defined if name in other]
+    demangle_all(similar)
+    if demangle(symbol) in map(demangle, similar):
+        return None
+    for unit in (unit for unit in units if user.has_device_code or unit.has_device_code):
+        if twin := _twin(symbol, sorted(unit.defined)):
+            return _two_abis(evidence, user.path, symbol, unit.path, twin)
     return None
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from linklab.binaries import installations
 from linklab.causes.older_library import DRIVER_PARTS_DIFFER
-from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model import releases
 from linklab.model.binary import Binary, Form
@@ -95,7 +96,7 @@ def refused(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     unit = max(units, key=lambda unit: (_built_with(unit), unit.is_linked), default=None)
     needed = needed or (_needed_by(unit, for_ptx) if unit else None)
     # This machine's driver counts only if the program is here, and would fail on it too.
-    installed = _installed_driver(evidence) if unit else None
+    installed = _installed_driver() if unit else None
     reproduced = bool(installed and needed and installed < needed)
     finding = _finding(
         evidence, unit, driver or (installed if reproduced else None), needed, for_ptx
@@ -133,7 +134,7 @@ def added_in(function: str) -> Release | None:
 def newer_than_installed(evidence: Evidence) -> Iterator[Finding]:
     """This machine has a driver, and it could not run a program."""
     products = [unit for unit in evidence.files.named.units if unit.is_linked and _built_with(unit)]
-    driver = _installed_driver(evidence) if products else None
+    driver = _installed_driver() if products else None
     for product in products:
         for for_ptx in (False, True) if _runs_from_ptx(product, evidence.gpu) else (False,):
             needed = _needed_by(product, for_ptx)
@@ -203,11 +204,10 @@ def _built_with(unit: Binary) -> Release | None:
     return releases.numbered((major, 0))
 
 
-def _installed_driver(evidence: Evidence) -> Release | None:
+def _installed_driver() -> Release | None:
     """The driver's library has its version in its name, as in `libcuda.so.580.65.06`."""
-    settings = loading.loader_for(evidence).settings
-    paths = [Path(folder, "libcuda.so.1") for folder in settings.library_path]
-    found = next(filter(os.path.isfile, (*paths, *settings.cache.get("libcuda.so.1", ()))), None)
+    paths = [Path(folder, "libcuda.so.1") for folder in installations.library_path()]
+    found = next(filter(os.path.isfile, paths + installations.system_copies("libcuda.so.1")), None)
     branch = re.fullmatch(r"libcuda\.so\.(\d{3})\.[\d.]+", found.resolve().name) if found else None
     return releases.supported_by(int(branch[1])) if branch else None
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from linklab.binaries import code, dynamic
+from linklab.binaries import code, elf
+from linklab.binaries.dynamic import Import, Loadable
 from linklab.engine import Cause, Evidence, Finding, loading, on_files
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.engine.loading import Startup
-from linklab.model.binary import Binary
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
@@ -27,41 +27,46 @@ INTERPOSED_KERNEL = Cause(
 def shared_names(evidence: Evidence) -> Iterator[Finding]:
     """Look in each process that the named files make up."""
     units = evidence.files.named.products()
-    counts = Counter(kernel for unit in units for kernel in _exported_kernels(unit))
+    counts = Counter(kernel for unit in units for kernel in unit.kernels & unit.defined)
     if any(count > 1 for count in counts.values()):
         folders = list(dict.fromkeys(unit.path.parent for unit in units))
         for startup in loading.inspected_startups(evidence):
-            whole = startup.with_folders_first(folders) if startup.process.not_found else startup
-            yield from _in_process(whole, units)
+            whole = Startup(evidence, startup.target, folders if startup.process.not_found else ())
+            yield from _in_process(whole)
 
 
-def _in_process(startup: Startup, units: list[Binary]) -> Iterator[Finding]:
-    evidence, by_path = startup.evidence, {unit.path: unit for unit in units}
-    winners: dict[str, Binary] = {}
-    for file in (loaded.file for loaded in startup.process.files if loaded.file.path in by_path):
-        unit = by_path[file.path]
-        kernels = _exported_kernels(unit) & startup.loader.symbols(file).exports.keys()
-        taken = kernels & winners.keys()
-        for kernel in sorted(taken and taken & dynamic.bound_at_load(file)):
-            winner = winners[kernel]
+def _in_process(startup: Startup) -> Iterator[Finding]:
+    evidence = startup.evidence
+    files = [loaded.file for loaded in startup.process.files]
+    units = {file: unit for file in files for unit in evidence.files.named.in_file(file.path)}
+    for file, unit in units.items():
+        for kernel, first in _taken_from(file, unit.kernels, files):
+            if not (winner := units.get(first)) or kernel not in winner.kernels:
+                continue
             one_runtime = all("__cudaRegisterFunction" in u.wanted for u in (unit, winner))
-            same = code.same_code(unit, winner, kernel)
-            if not (one_runtime and same):
+            if not (one_runtime and code.same_code(unit, winner, kernel)):
                 outcome = "both launch the same one" if one_runtime else "its launch may do nothing"
+                # Whatever starts the program may load the files apart, or other copies of them.
                 yield Finding(
                     INTERPOSED_KERNEL.name,
-                    "certain" if same is False else "likely",
+                    "likely",
                     f"two files export a kernel {demangle(kernel)}, and the loader keeps one",
                     (
                         evidence.clue(winner, "is loaded first, so the loader gives both its stub"),
                         evidence.clue(unit, f"has a kernel of its own, but {outcome}"),
                     ),
                 )
-        winners = dict.fromkeys(kernels, unit) | winners
 
 
-def _exported_kernels(unit: Binary) -> frozenset[str]:
-    return unit.kernels & (unit.strong | unit.weak)
+def _taken_from(
+    file: Loadable, kernels: frozenset[str], files: list[Loadable]
+) -> Iterator[tuple[str, Loadable]]:
+    """The kernels that a file leaves to the loader, which an earlier file has in that version."""
+    relocated = {symbol for *_, symbol in file.relocations(elf.DYNAMIC_SYMBOLS)}
+    for kernel in sorted(kernels & relocated & file.exports.keys()):
+        wanted = Import(kernel, file.exports[kernel][0])
+        if (first := next(each for each in files if each.satisfies(wanted))) is not file:
+            yield kernel, first
 
 
 @on_guess(wordings.THRUST_FAILED)

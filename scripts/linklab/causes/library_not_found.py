@@ -6,19 +6,16 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
-from linklab.binaries import installations
 from linklab.binaries.find import real_path
 from linklab.causes.cxx_abi import FRAMEWORK_MISMATCH
 from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
-from linklab.engine.loading import Startup
+from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.findings import Confidence
-from linklab.link.loader import NotFound, Route
+from linklab.link.loader import LIBRARY_PATH, SYSTEM, NotFound
 from linklab.model.actions import AddFlag, Step
-from linklab.model.loadable import Loadable
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
 from linklab.observe.logs import wordings
@@ -27,7 +24,7 @@ NOT_FOUND_AT_LOAD = Cause(
     "library-not-found-at-load",
     fix=(
         "install the library, or a build of the program for the CUDA that you have, and name the "
-        "library's folder in LD_LIBRARY_PATH or link with -Wl,-rpath,FOLDER"
+        "library's folder in LD_LIBRARY_PATH or link with -Xlinker -rpath=FOLDER"
     ),
     test="ldconfig -p | grep -e libcu -e libnv  # is the library among these?",
     fires=["ImportError: libcudart.so.11.0: cannot open shared object file"],
@@ -126,13 +123,12 @@ _GET_DRIVER = (
 )
 _TORCH_MODULES = ("_C", "_ext")
 _ZLIB = "zlibwapi.dll"
-_MOST_EXAMINED = 20
 
 
 @on_log(Stage.LOAD, first=True)
 def reported(evidence: Evidence) -> Iterator[Finding]:
     """Follow the search on this machine if it fails here too, and else go by the name."""
-    for notice in evidence.log.notices(_FAILED, _GIVEN_UP)[:_MOST_EXAMINED]:
+    for notice in evidence.log.notices(_FAILED, _GIVEN_UP)[:MOST_EXAMINED]:
         name = loading.leaf(notice.symbol)
         failures = (
             (startup, missing)
@@ -187,8 +183,8 @@ def cannot_start(evidence: Evidence) -> Iterator[Finding]:
             if evidence.files.named.in_file(beside) and not missing.user.file.runpath:
                 continue
             if startup.concerns_cuda(loading.leaf(missing.name)):
-                finding = _from_files(startup, missing)
-                yield replace(finding, confidence="likely") if hosted else finding
+                # Whatever starts the program may set LD_LIBRARY_PATH.
+                yield replace(_from_files(startup, missing), confidence="likely")
 
 
 def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Finding]:
@@ -226,92 +222,89 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
 
 
 def _from_files(startup: Startup, missing: NotFound) -> Finding:
-    evidence, name = startup.evidence, loading.leaf(missing.name)
-    finding = Finding(
-        NOT_FOUND_AT_LOAD.name,
-        "likely",
-        f"the loader cannot find {missing.name} for {evidence.name(missing.user.file.path)}",
-        tuple(_search_clues(startup, missing)),
-        _how_to_get(name),
-    )
+    evidence, name, user = startup.evidence, loading.leaf(missing.name), missing.user.file
+    headline = f"the loader cannot find {missing.name} for {evidence.name(user.path)}"
+    finding = Finding(NOT_FOUND_AT_LOAD.name, "likely", headline, fix=_how_to_get(name))
+    if missing.obstacle:
+        clue = evidence.clue(missing.obstacle, "is no library, and the loader gives up there")
+        fix = f"put the library or a link to it in place of {clue.subject}, or move that file away"
+        return replace(finding, clues=(clue,), fix=fix)
+    clues = tuple(_search_clues(startup, missing))
     if "/" in missing.name:
-        fix = f"link {name} with -Wl,-soname,{name}, so that what needs it records no path to it"
-        return replace(finding, fix=fix)
-    links, folders, mended = _mend(startup)
-    copy = mended.process.by_name.get(name)
-    if not copy:
-        others = _other_releases(startup, missing)
-        clues = [evidence.clue(path, "is here, but cannot stand in for it") for path in others[:2]]
-        return replace(finding, clues=(*finding.clues, *clues))
-    whole = not (mended.faults if mended.target.is_program else mended.process.not_found)
+        fix = f"link {name} with -Xlinker -soname={name}, so that its users record no path to it"
+        return replace(finding, clues=clues, fix=fix)
+    folders, mended = _mend(startup)
+    if name in mended.process.by_name:
+        return _with_folders(replace(finding, clues=clues), mended, missing, folders)
+    others = startup.copies(glob.escape(name.partition(".so")[0]) + ".so*", missing.user)
+    for path in (path for path, file in others.items() if file.soname == name):
+        clues += (evidence.clue(path, "is the library that it wants, under another name"),)
+        link = shlex.join(["ln", "-s", path.name, str(path.with_name(name))])
+        fix = f"give the library the name that the loader asks for, {name}"
+        return replace(finding, clues=clues, fix=fix, commands=(link,))
+    paths = list(dict.fromkeys(file.path for file in others.values()))[:2]
+    clues += tuple(evidence.clue(path, "is here, but cannot stand in for it") for path in paths)
+    return replace(finding, clues=clues)
+
+
+def _mend(startup: Startup) -> tuple[list[Path], Startup]:
+    """Supply libraries until no more can be. Return the folders to add, and the result."""
+    folders: list[Path] = []
+    while True:
+        mended = Startup(startup.evidence, startup.target, folders)
+        copies = (mended.copies(glob.escape(m.name), m.user) for m in mended.process.not_found)
+        best = (path.parent for each in copies for path in list(each)[:1])
+        folder = next((folder for folder in best if folder not in folders), None)
+        if not folder:
+            return folders, mended
+        folders.append(folder)
+
+
+def _with_folders(
+    finding: Finding, mended: Startup, missing: NotFound, folders: list[Path]
+) -> Finding:
+    evidence, process, user = mended.evidence, mended.process, missing.user.file
+    copy = process.by_name[missing.name].file.path
+    fails = process.not_found or (mended.target.is_program and mended.unbound)
     finding = replace(
         finding,
-        confidence="certain" if whole else "likely",
-        clues=(*finding.clues, evidence.clue(copy.file.path, "is the library that it wants")),
-        commands=(*links, *([loading.prepend("LD_LIBRARY_PATH", folders)] if folders else [])),
+        confidence="likely" if fails else "certain",
+        clues=(*finding.clues, evidence.clue(copy, "is the library that it wants")),
+        commands=(loading.prepend(LIBRARY_PATH, folders),),
     )
-    if not folders:
-        return replace(finding, fix=f"give the library the name that the loader asks for, {name}")
-    user = missing.user.file
-    if links or startup.relinked(user, folders).faults - mended.faults:
+    # A RUNPATH serves only its own file, and nvcc splits an option at a comma or a space.
+    indirect = (
+        [place.route for place in process.places(each.name, each.parent) if place.path.exists()]
+        for each in process.files
+        if each.place.path.parent in folders and each.parent and each.parent.file is not user
+    )
+    if re.search("[ ,]", "".join(_run_path(mended, user.path, f) for f in folders)) or any(
+        set(routes) == {LIBRARY_PATH} for routes in indirect
+    ):
         return replace(finding, fix="put the folders of the libraries in LD_LIBRARY_PATH")
-    run_path = ":".join(_run_path(startup, user, folder) for folder in folders)
+    flag = loading.run_path_flag(_run_path(mended, user.path, folder) for folder in folders)
     makers = evidence.files.makers(user.path)
-    if makers and re.fullmatch(r"[\w./:+-]+", run_path):
+    if makers and "'" not in flag:
         step = Step(str(user.path), command=makers[0])
-        return replace(finding, fix="", actions=(AddFlag(step, f"-Xlinker -rpath={run_path}"),))
-    option = shlex.quote(f"-Wl,-rpath,{run_path}")
-    fix = f"link {evidence.name(user.path)} with {option}; the command below does for one shell"
+        return replace(finding, fix="", actions=(AddFlag(step, flag),))
+    fix = f"link {evidence.name(user.path)} with {flag}; the command below does for one shell"
     return replace(finding, fix=fix)
 
 
-def _mend(startup: Startup) -> tuple[list[str], list[Path], Startup]:
-    """Supply libraries until no more can be: the links to make, the folders to add, the result."""
-    links: dict[Path, Path] = {}
-    folders: list[Path] = []
-    read, tried = startup.loader.read, set()
-    loader = replace(startup.loader, read=lambda path: read(links.get(real_path(path), path)))
-    while True:
-        mended = replace(startup, loader=loader).with_folders_first(folders)
-        missing = next((m for m in mended.process.not_found if m.name not in tried), None)
-        if not missing:
-            commands = [shlex.join(["ln", "-s", to.name, str(at)]) for at, to in links.items()]
-            return commands, folders, mended
-        tried.add(missing.name)
-        if path := _best_copy(mended, missing):
-            if path.name != missing.name:
-                links[real_path(path.parent) / missing.name] = path
-            searched = loader.places(missing.name, missing.user, mended.process)
-            if all(real_path(place.path.parent) != real_path(path.parent) for place in searched):
-                folders.append(path.parent)
-
-
-def _best_copy(startup: Startup, missing: NotFound) -> Path | None:
-    """A file of that name, or else one that has the name only as SONAME."""
-    unlinked = (
-        path
-        for path in startup.project_libraries
-        if (file := startup.usable(path))
-        and file.soname == missing.name
-        and not os.path.lexists(path.with_name(missing.name))
-    )
-    return next(chain(startup.copies(missing.name, missing.user), unlinked), None)
-
-
-def _run_path(startup: Startup, user: Loadable, folder: Path) -> str:
+def _run_path(startup: Startup, user: Path, folder: Path) -> str:
     """Relative to the file if both are in one project, so that they can move together."""
     if not any(path.parent == folder for path in startup.project_libraries):
         return str(folder)
-    return str(Path("$ORIGIN", os.path.relpath(folder, user.path.parent)))
+    return str(Path("$ORIGIN", os.path.relpath(folder, user.parent)))
 
 
 def _search_clues(startup: Startup, missing: NotFound) -> Iterator[Clue]:
     evidence, user = startup.evidence, missing.user
     searched: dict[str, list[str]] = {}
-    for place in startup.loader.places(missing.name, user, startup.process):
-        if file := startup.loader.read(place.path):
-            yield evidence.clue(place.path, f"is passed over, since it is for {file.machine}")
-        if place.route not in (Route.CACHE, Route.DEFAULT):
+    for place in startup.process.places(missing.name, user):
+        if startup.process.read(place.path):
+            yield evidence.clue(place.path, "is passed over, since it is for another processor")
+        if place.route != SYSTEM:
             folder = os.path.normpath(place.path.parent)
             searched.setdefault(startup.describe(place), []).append(folder)
     for route, folders in searched.items():
@@ -320,18 +313,6 @@ def _search_clues(startup: Startup, missing: NotFound) -> Iterator[Clue]:
         yield evidence.clue(user.file.path, "has no RUNPATH, and LD_LIBRARY_PATH is not set")
     if user.parent and user.parent.file.runpath and not user.file.runpath:
         yield evidence.clue(user.parent.file.path, "has a RUNPATH, which serves only its own needs")
-
-
-def _other_releases(startup: Startup, missing: NotFound) -> list[Path]:
-    """The installed libraries that differ from the missing one only in their number."""
-    pattern = glob.escape(missing.name.partition(".so")[0]) + ".so.*"
-    folders = startup.likely_folders(missing.name, missing.user)
-    files = (
-        startup.usable(path)
-        for folder in folders
-        for path in installations.matches(folder, pattern)
-    )
-    return list(dict.fromkeys(file.path for file in files if file))
 
 
 def _how_to_get(name: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from linklab.binaries.dynamic import Loadable
 from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.findings import Confidence
@@ -111,7 +112,8 @@ def module_not_linked(problem: Problem) -> Iterator[Finding]:
         clues += [problem.clue(link, "leaves it out") for link in [chain.device_output] if link]
     fails_at_load = chain.host.shared and problem.symbol not in chain.reported
     cause = UNLINKED_PLUGIN if fails_at_load else MISSING_DLINK
-    is_sure = chain.known or problem.symbol in chain.reported
+    # A library may leave its device link to the program that uses it.
+    is_sure = problem.symbol in chain.reported or (chain.known and not fails_at_load)
     confidence: Confidence = "certain" if is_sure else "likely"
     yield problem.finding(cause, clues, [action], confidence, _uncovered(problem.symbol))
 
@@ -170,12 +172,28 @@ def _cufft_callbacks(evidence: Evidence, message: Undefined) -> Finding:
 @on_files
 def unlinked_libraries(evidence: Evidence) -> Iterator[Finding]:
     """A shared library wants a device link that none of the linked files provides."""
-    pool = evidence.files.named
-    for library in pool.of_kind(Kind.SHARED_LIBRARY):
-        for module in sorted(library.modules - library.covers)[:_MOST_EXAMINED]:
-            providers = [unit for unit in pool.coverers[module] if unit.is_linked]
-            if all(module in unit.modules for unit in providers):
-                yield _unlinked(evidence, library, module)
+    files, pool = evidence.files, evidence.files.named
+    libraries = pool.of_kind(Kind.SHARED_LIBRARY)
+    seen = set()
+    # Of a library and its copies, only the one that a command makes can be mended.
+    for library in sorted(libraries, key=lambda each: (not files.makers(each.path), each.modified)):
+        modules = library.unlinked
+        if modules in seen and not files.makers(library.path):
+            continue
+        seen.add(modules)
+        # A file that has its own copy of a module has device-linked only that copy.
+        covered = {
+            m for m in modules for u in pool.coverers[m] if u.is_linked and m not in u.modules
+        }
+        for module in sorted(modules - covered)[:_MOST_EXAMINED]:
+            finding = _unlinked(evidence, library, module)
+            # Another file can device-link only a module that the library exports.
+            if WRAPPER + module in Loadable(library.path).exports:
+                remark = f"leaves the device link of {module_source(module)} to whatever loads it"
+                headline = f"{evidence.name(library)} cannot be loaded by itself"
+                clues = (evidence.clue(library, remark),)
+                finding = replace(finding, confidence="likely", headline=headline, clues=clues)
+            yield finding
 
 
 def _unlinked(
@@ -193,12 +211,11 @@ def _for_library(evidence: Evidence, library: Binary) -> tuple[act.FixAction, ..
     files = evidence.files
     step = files.step_of(library)
     chain = assembly.from_command(files, step.command) if step.command else None
-    unlinked = library.modules - library.covers
     if chain:
         # A member that only device code needs is not in the library, yet must be device-linked.
         objects = [b for b in chain.binaries if b.modules - library.covers and not b.is_made_up]
     else:
-        objects = [b for b in files.mentioning(WRAPPER) if b.modules & unlinked]
+        objects = [b for b in files.mentioning(WRAPPER) if b.modules & library.unlinked]
     objects = standing_for_all(binary for binary in objects if not binary.is_linked)
     if not chain or not chain.device:
         linking = _linking(step, objects, shared=True)

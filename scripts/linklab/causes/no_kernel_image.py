@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from linklab.binaries import device
 from linklab.causes.driver_too_old import IMAGE_REFUSED
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
-from linklab.model import actions as act
-from linklab.model.binary import Binary, Kind
+from linklab.model.actions import SetArchitectures
+from linklab.model.binary import Binary, Image, Kind, in_order
 from linklab.model.log import BuildSystem, Notice, Stage, Topic
 from linklab.observe.logs import wordings
+from linklab.symbols import demangle, is_device_runtime
 
 NO_KERNEL_IMAGE = Cause(
     "no-kernel-image",
@@ -81,28 +83,42 @@ def ptx_above_the_gpu(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 @on_files
 def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
-    """With `--gpu`: a finished file has kernels, and no code for them that this GPU can run."""
-    kinds = (Kind.EXECUTABLE, Kind.SHARED_LIBRARY, Kind.WHOLE_PROGRAM)
-    for unit in evidence.files.named.of_kind(*kinds) if evidence.gpu else ():
-        has_kernels = unit.kernels or (unit.images and not unit.lists_device_symbols)
-        if has_kernels and not _runs_on(unit, evidence.gpu):
-            clue = evidence.clue(unit, f"has code for {', '.join(unit.targets)} only")
-            step = evidence.files.step_of(unit)
-            wanted = act.SetArchitectures(step, (*unit.architectures, evidence.gpu))
+    """With `--gpu`: a finished file has a kernel with no code that this GPU can run."""
+    gpu, kinds = evidence.gpu, (Kind.EXECUTABLE, Kind.SHARED_LIBRARY, Kind.WHOLE_PROGRAM)
+    for unit in (u for u in evidence.files.named.of_kind(*kinds) if gpu and u.has_device_code):
+        listed = device.with_ptx(unit)
+        images = [i for i in listed.images + listed.input_images if not _is_runtime(i)]
+        usable = [image for image in listed.images if image.runs_on(gpu)] + _carried(listed, gpu)
+        kernels = {kernel for image in images for kernel in image.kernels}
+        lacking = kernels.difference(*(image.kernels for image in usable))
+        if not any(image.is_listed for image in images) and usable:
+            evidence.files.reader.complain(f"{unit.path}: {gpu} was not checked for each kernel")
+        elif lacking or (images and not unit.is_dumped):
+            built = [i.target for i in images if not lacking or min(lacking) in i.kernels]
+            subject = demangle(min(lacking)) if lacking else "its kernels"
+            remark = f"has {subject} for {', '.join(in_order(built))} only"
+            wanted = SetArchitectures(evidence.files.step_of(unit), (*unit.architectures, gpu))
+            # A program may choose among its kernels by the GPU that it finds.
+            is_partial = lacking != kernels
             yield Finding(
                 NO_KERNEL_IMAGE.name,
-                "certain",
-                f"{evidence.gpu} has nothing to run",
-                (clue,),
+                "likely" if is_partial else "certain",
+                f"{gpu} cannot run every kernel" if is_partial else f"{gpu} has nothing to run",
+                (evidence.clue(unit, remark),),
                 actions=() if unit.is_linked else (wanted,),
             )
 
 
-def _runs_on(binary: Binary, gpu: str) -> bool:
-    """Failing its linked code, the driver links the inputs that a program carries with it."""
-    inputs = sum(image.runs_on(gpu) for image in binary.input_images)
-    carried = binary.input_images and inputs >= max(1, len(binary.modules))
-    return bool(carried) or any(image.runs_on(gpu) for image in binary.images)
+def _is_runtime(image: Image) -> bool:
+    """A program may carry libcudadevrt, which has kernels for every GPU."""
+    return any(map(is_device_runtime, image.private_variables))
+
+
+def _carried(binary: Binary, gpu: str) -> list[Image]:
+    """Failing its linked code, the driver links the inputs that a program carries, if all suit."""
+    inputs = [image for image in binary.input_images if image.runs_on(gpu)]
+    wanted = binary.device_defined & {symbol for image in inputs for symbol in image.wanted}
+    return [] if wanted.difference(*(image.strong | image.weak for image in inputs)) else inputs
 
 
 @on_guess(*_VAGUE, IMAGE_REFUSED)

@@ -1,5 +1,6 @@
 """The loader takes a copy of a library that lacks what the program was built against."""
 
+import glob
 import os
 import re
 import shlex
@@ -7,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from linklab.binaries.dynamic import Import
 from linklab.causes.library_not_found import GPU_FILE
 from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
-from linklab.engine.loading import Startup
-from linklab.link.loader import Loaded, Route
-from linklab.model.loadable import Import
+from linklab.engine.loading import MOST_EXAMINED, Startup
+from linklab.link.loader import LIBRARY_PATH, Loaded
 from linklab.model.log import FileName, Message, Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
 from linklab.observe.logs import wordings
@@ -49,19 +50,18 @@ _VENDOR_SYMBOL = re.compile(
 )
 # These are always linked with what they use, so a symbol that they lack is not a missing -l.
 _PREBUILT = ("libtorch", "libc10", "libtensorflow", "libonnxruntime", "xla_", "libpaddle")
-_MOST_EXAMINED = 20
 
 
 @on_log(Stage.LOAD, first=True)
 def lacking_symbols(evidence: Evidence) -> Iterator[Finding]:
     """A symbol, or a whole version of symbols, is missing at load."""
-    for message in evidence.log.undefined(Stage.LOAD)[:_MOST_EXAMINED]:
+    for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
         wanted = Import(message.symbol, message.version)
         if finding := _reproduced(evidence, message.wanted_by, wanted):
             yield replace(finding, explains=(message,))
         elif library := _library_by_name(wanted, message.wanted_by):
             yield _from_log(library, f"lacks {demangle(message.symbol)}", message)
-    for notice in evidence.log.notices(_VERSION_NOT_FOUND)[:_MOST_EXAMINED]:
+    for notice in evidence.log.notices(_VERSION_NOT_FOUND)[:MOST_EXAMINED]:
         found = notice.file.leaf if notice.file else notice.symbol
         if finding := _reproduced(evidence, notice.other_file, Import("", notice.symbol)):
             yield replace(finding, explains=(notice,))
@@ -114,93 +114,66 @@ def stub_loaded(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 @on_files
 def would_lack_symbols(evidence: Evidence) -> Iterator[Finding]:
-    """The copy that the loader would take in this environment lacks a symbol."""
-    for startup in loading.inspected_startups(evidence):
-        if any(loading.uses_cuda(loaded.file) for loaded in startup.process.files):
-            # What an unversioned reference of a library wants may be in its unknown host.
-            whole = startup.target.is_program and not startup.process.not_found
-            failing = [
-                (u, i) for u, i in startup.unbound if startup.is_own(u) and (i.library or whole)
-            ]
-            findings = (_from_files(startup, *pair) for pair in failing[:_MOST_EXAMINED])
-            yield from filter(None, findings)
+    """The copy that the loader would take here lacks a symbol. A launcher may choose another."""
+    for startup in (s for s in loading.inspected_startups(evidence) if s.uses_cuda):
+        # What an unversioned reference of a library wants may be in its unknown host.
+        whole = startup.target.is_program and not startup.process.not_found
+        failing = [(u, i) for u, i in startup.unbound if startup.is_own(u) and (i.library or whole)]
+        findings = (_from_files(startup, *pair) for pair in failing[:MOST_EXAMINED])
+        yield from (replace(finding, confidence="likely") for finding in findings if finding)
 
 
 def _reproduced(evidence: Evidence, file: FileName | None, logged: Import) -> Finding | None:
-    findings = (
-        _from_files(startup, user, wanted)
-        for startup in loading.startups_for(evidence, file)
-        for user, wanted in startup.unbound
-        if logged.symbol in ("", wanted.symbol) and logged.version == wanted.version
-    )
+    failures = loading.failed_references(evidence, file, logged.symbol)
+    findings = (_from_files(*each) for each in failures if each[2].version == logged.version)
     return next(filter(None, findings), None)
 
 
 def _from_files(startup: Startup, user: Loaded, wanted: Import) -> Finding | None:
     """Blame the library that the reference names, or else one that has a better copy."""
-    named = startup.process.by_name.get(wanted.library)
-    direct = [startup.process.by_name.get(name) for name in user.file.needed]
-    for library in filter(None, [named] if wanted.library else direct):
-        if not startup.concerns_cuda(library.name):
-            continue
-        copies = startup.copies(loading.leaf(library.name), user)
-        better = [path for path, symbols in copies.items() if symbols.satisfies(wanted)]
-        if better or named:
-            return _finding(startup, user, wanted, library, better)
+    names = [wanted.library] if wanted.library else user.file.needed
+    for library in filter(None, map(startup.process.by_name.get, names)):
+        if startup.concerns_cuda(library.name):
+            copies = startup.copies(glob.escape(loading.leaf(library.name)), user)
+            better = next((path for path, file in copies.items() if file.satisfies(wanted)), None)
+            if better or wanted.library:
+                return _finding(startup, user, wanted, library, better)
     return None
 
 
 def _finding(
-    startup: Startup, user: Loaded, wanted: Import, library: Loaded, better: list[Path]
+    startup: Startup, user: Loaded, wanted: Import, library: Loaded, better: Path | None
 ) -> Finding:
-    evidence = startup.evidence
-    found = Path(os.path.abspath(library.place.path))
-    finding = Finding(
-        OLDER_LIBRARY.name,
-        "likely",
-        f"the {library.name} that is loaded lacks {demangle(wanted.symbol)}",
-        (
-            evidence.clue(user.file.path, f"was linked against a {library.name} that has it"),
-            evidence.clue(
-                found, f"lacks it, and is found through {startup.describe(library.place)}"
-            ),
-        ),
-        f"install a {library.name} as new as the one that it was built against; none is here",
+    evidence, place = startup.evidence, library.place
+    found = Path(os.path.abspath(place.path))
+    headline = f"the {library.name} that is loaded lacks {demangle(wanted.symbol)}"
+    clues = (
+        evidence.clue(user.file.path, f"was linked against a {library.name} that has it"),
+        evidence.clue(found, f"lacks it, and is found through {startup.describe(place)}"),
     )
-    # An RPATH is searched before LD_LIBRARY_PATH, and only a preloaded library comes before that.
-    remedies = [
-        (p, "LD_LIBRARY_PATH", p.parent, startup.with_folders_first([p.parent])) for p in better
-    ]
-    remedies += [
-        (p, "LD_PRELOAD", p, startup.with_preloaded(p)) for p in better if " " not in str(p)
-    ]
-    lacking = {
-        wanted,
-        *(i for _, i in startup.unbound if i.library and i.library == wanted.library),
-    }
-    for path, variable, value, mended in remedies:
-        if mended.faults <= startup.faults - lacking:
-            return replace(
-                finding,
-                confidence="certain",
-                clues=(*finding.clues, evidence.clue(path, "has it")),
-                fix=f"{_lasting_fix(startup, library, path)}; the command below does for one shell",
-                commands=(loading.prepend(variable, [value]),),
-            )
-    if better:
-        clues = (*finding.clues, evidence.clue(better[0], "has it"))
-        return replace(finding, clues=clues, fix=_lasting_fix(startup, library, better[0]))
-    return finding
-
-
-def _lasting_fix(startup: Startup, library: Loaded, right: Path) -> str:
-    place, name = library.place, startup.evidence.name
-    old, new = os.path.normpath(place.path.parent), name(right.parent)
+    if not better:
+        fix = f"install a {library.name} as new as the one that it was built against; none is here"
+        return Finding(OLDER_LIBRARY.name, "likely", headline, clues, fix)
+    old, new = evidence.name(found.parent), evidence.name(better.parent)
     if place.owner:
-        return f"link {name(place.owner.path)} with {new} before {name(Path(old))} in its -rpath"
-    if place.route is Route.LIBRARY_PATH:
-        return f"put {right.parent} before {old} in LD_LIBRARY_PATH, where that is set"
-    return f"upgrade {place.path}, or link with {shlex.quote(f'-Wl,-rpath,{right.parent}')}"
+        fix = f"link {evidence.name(place.owner.path)} with {new} before {old} in its -rpath"
+    elif place.route == LIBRARY_PATH:
+        fix = f"put {better.parent} before {found.parent} in LD_LIBRARY_PATH, where that is set"
+    else:
+        fix = f"upgrade {found}, or link with {loading.run_path_flag([better.parent])}"
+    finding = Finding(
+        OLDER_LIBRARY.name, "likely", headline, (*clues, evidence.clue(better, "has it")), fix
+    )
+    # This does not help against an RPATH, which is searched first.
+    mended = Startup(evidence, startup.target, [better.parent])
+    others = {each for _, each in startup.unbound if each != wanted}
+    if any(
+        i not in others or (i.library and i.library == wanted.library) for _, i in mended.unbound
+    ):
+        return finding
+    command = loading.prepend(LIBRARY_PATH, [better.parent])
+    fix += "; the command below does for one shell"
+    return replace(finding, confidence="certain", fix=fix, commands=(command,))
 
 
 def _library_by_name(wanted: Import, user: FileName | None) -> str:

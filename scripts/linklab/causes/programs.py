@@ -104,11 +104,7 @@ def foreign_pointers(evidence: Evidence) -> Iterator[Finding]:
 
 def _link_of(evidence: Evidence, symbol: str, product: Binary) -> Binary:
     """The device-link object in which a product got a symbol, or else the product."""
-    links = (
-        unit
-        for unit in evidence.files.named.device_definers[symbol]
-        if unit.kind is Kind.DEVICE_LINK
-    )
+    links = (link for link in evidence.files.named.device_links() if symbol in link.device_defined)
     return next((link for link in links if link.covers <= product.covers), product)
 
 

@@ -51,6 +51,11 @@ def stale_links(evidence: Evidence) -> Iterator[Finding]:
                     evidence, link, rebuilt[0], f"is a later build of {module_source(module)}"
                 )
             elif objects and all(u.modified >= link.modified for u in objects):
+                if objects[0].modified > link.modified and not _is_comparable(objects[0]):
+                    evidence.files.reader.complain(
+                        f"{objects[0].path}: is newer than {link.path.name}, and its PTX or LTO "
+                        "code cannot be compared with what was linked"
+                    )
                 changes = [_changed(code.cubins(u), code.cubins(link), u) for u in objects]
                 if all(changes):
                     remark = f"has since changed {demangle(private_name(changes[0]))}"
@@ -85,18 +90,23 @@ def _is_orphan(pool: BinaryIndex, unit: Binary, link: Binary) -> bool:
     )
 
 
+def _is_comparable(unit: Binary) -> bool:
+    forms = {image.form for image in unit.images + unit.input_images}
+    return Form.MACHINE in forms and Form.LTO not in forms
+
+
 def _changed(inputs: Sequence[Cubin], linked: Sequence[Cubin], unit: Binary) -> str:
     """Name a symbol whose linked body is not that of its input, if there is one."""
     images = unit.images + unit.input_images
-    if any(image.form is Form.LTO for image in images):
+    if not _is_comparable(unit):
         return ""
     strong = frozenset().union(*(image.strong for image in images))
     for output in linked:
-        for source in (cubin for cubin in inputs if cubin.architecture == output.architecture):
-            for name, body in source.bodies.items():
+        for source in inputs:
+            for name in source.bodies:
                 is_unique = name in strong or private_name(name) != name
-                comparable = is_unique and name in output.bodies and not is_device_runtime(name)
-                if comparable and not body.matches(output.bodies[name]):
+                is_own = is_unique and not is_device_runtime(name)
+                if is_own and source.agrees_with(output, name) is False:
                     return name
     return ""
 

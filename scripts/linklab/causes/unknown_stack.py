@@ -1,11 +1,10 @@
 """A kernel recurses, so the device link cannot size its stack, and the default may be too small."""
 
+import re
 from collections.abc import Iterator
 
-from linklab.binaries import code
-from linklab.binaries.calls import CallGraph
+from linklab.binaries import subprocesses
 from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_log
-from linklab.model.binary import Binary
 from linklab.model.log import Stage, Topic
 from linklab.symbols import demangle
 
@@ -45,19 +44,25 @@ def warned_of(evidence: Evidence) -> Iterator[Finding]:
 def unsized_kernels(evidence: Evidence) -> Iterator[Finding]:
     """The linked code marks a kernel's stack as unknown, and no host code raises the limit."""
     pool = evidence.files.named
-    for link in pool.device_links() + pool.unaccompanied_products():
-        # Only a function that was not inlined can recurse.
-        if any(image.functions for image in link.images):
-            kernels = code.kernels_with_unknown_stack(link)
-            for kernel in kernels if kernels and not _limit_is_set(evidence) else ():
-                yield Finding(
-                    UNKNOWN_STACK_SIZE.name,
-                    "likely",
-                    _headline(kernel),
-                    (evidence.clue(link, "links it, and nothing raises the limit from 1 KB"),),
-                    severity=Severity.WARNING,
-                    explains=tuple(evidence.log.notices(_CRASH)),
-                )
+    links = [] if _limit_is_set(evidence) else pool.device_links() + pool.unaccompanied_products()
+    # Only a function that was not inlined can recurse.
+    for link in (link for link in links if any(image.functions for image in link.images)):
+        with subprocesses.dumped(link, "-res-usage") as (usage, _):
+            kernels = sorted(set(re.findall(r"Function (\S+):\n.* STACK:UNKNOWN", usage)))
+        # The static runtime brings the function into a program whether or not that calls it.
+        has_objects = any(pool.objects(module) for module in link.covers)
+        is_seen = has_objects or "__cudaRegisterFatBinary" in link.wanted
+        remark = "nothing raises the limit from 1 KB" if is_seen else "may not raise the limit"
+        for kernel in kernels:
+            yield Finding(
+                UNKNOWN_STACK_SIZE.name,
+                "likely" if is_seen else "possible",
+                _headline(kernel),
+                (evidence.clue(link, f"links it, and {remark}"),),
+                check="" if is_seen else "nm -u OBJECTS | grep cudaDeviceSetLimit",
+                severity=Severity.WARNING,
+                explains=tuple(evidence.log.notices(_CRASH)),
+            )
 
 
 def _headline(kernel: str) -> str:
@@ -65,12 +70,4 @@ def _headline(kernel: str) -> str:
 
 
 def _limit_is_set(evidence: Evidence) -> bool:
-    return any(map(_sets_a_limit, evidence.files.named.units))
-
-
-def _sets_a_limit(unit: Binary) -> bool:
-    """A program with the static runtime defines the function whether or not it calls it."""
-    if unit.wanted & _SETTERS:
-        return True
-    linked = unit.is_linked and unit.has_device_code
-    return linked and CallGraph(unit.path).is_called("cudaDeviceSetLimit")
+    return any(unit.wanted & _SETTERS for unit in evidence.files.named.units)

@@ -3,35 +3,28 @@
 It follows ld.so(8), less the subfolders for processor levels, `$LIB` and `$PLATFORM`.
 """
 
-import enum
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from linklab.model.loadable import DynamicSymbols, Import, Loadable, LoaderSettings
+from linklab.binaries import installations
+from linklab.binaries.dynamic import Import, Loadable
+from linklab.binaries.find import real_path
+from linklab.errors import InputError
 
+LIBRARY_PATH, SYSTEM = "LD_LIBRARY_PATH", "the system's folders"
 _ORIGIN = re.compile(r"\$(?:ORIGIN\b|\{ORIGIN\})")
 
 
-class Route(enum.Enum):
-    """How the loader came to a file. The last five are in the order of its search."""
-
-    PATH = "its path"
-    RPATH = "the RPATH"
-    LIBRARY_PATH = "LD_LIBRARY_PATH"
-    RUNPATH = "the RUNPATH"
-    CACHE = "the loader's cache"
-    DEFAULT = "the default folders"
-
-
-@dataclass(frozen=True)
-class SearchedPath:
-    """A path that the loader tries. `owner` is the file whose RPATH or RUNPATH led there."""
+class SearchedPath(NamedTuple):
+    """A path that the loader tries, and why. `owner` is the file whose run path led there."""
 
     path: Path
-    route: Route
+    route: str = "its path"
     owner: Loadable | None = None
 
 
@@ -45,102 +38,94 @@ class Loaded:
     parent: "Loaded | None" = None
 
 
-@dataclass(frozen=True)
-class NotFound:
-    """A library that the loader finds in none of the places that it tries."""
+class NotFound(NamedTuple):
+    """A library that the loader does not reach. It gives up at an `obstacle` that is no library."""
 
     name: str
     user: Loaded
+    obstacle: Path | None = None
 
 
 @dataclass
 class Process:
-    """The files that a load brings in, in the order in which symbols are sought in them."""
+    """A program, and the files that it loads, in the order in which symbols are sought in them."""
 
+    library_path: Sequence[str]
+    read_files: dict[Path, Loadable | None]
+    """Processes that share this read each file once."""
     files: list[Loaded] = field(default_factory=list)
     by_name: dict[str, Loaded] = field(default_factory=dict)
     not_found: list[NotFound] = field(default_factory=list)
 
+    def read(self, path: Path) -> Loadable | None:
+        """The ELF file at a path, if there is one."""
+        path = real_path(path)
+        if path not in self.read_files:
+            self.read_files[path] = None
+            with suppress(InputError, OSError):
+                self.read_files[path] = Loadable(path) if path.is_file() else None
+        return self.read_files[path]
 
-@dataclass(frozen=True)
-class Loader:
-    """The loader of one machine and environment, over the files that its two readers give."""
+    def load(self, path: Path) -> None:
+        """Start the program, or open one more file as dlopen would. It goes on past a failure."""
+        done, main = len(self.files), next(iter(self.files), None)
+        if file := self.read(path):
+            self._add(Loaded(file, str(path), SearchedPath(path), main))
+        if file and not main:
+            for name in os.environ.get("LD_PRELOAD", "").replace(":", " ").split():
+                self._find(name, self.files[0])
+        while done < len(self.files):
+            user = self.files[done]
+            self.not_found += filter(None, (self._find(name, user) for name in user.file.needed))
+            done += 1
 
-    settings: LoaderSettings
-    read: Callable[[Path], Loadable | None]
-    symbols: Callable[[Loadable], DynamicSymbols]
-
-    def load(self, roots: Sequence[Path]) -> Process:
-        """Start a program, the first of `roots`, and open the others in turn as dlopen would.
-
-        It goes on past a library that is not found, where the real loader stops.
-        """
-        process = Process()
-        for root in roots:
-            done = len(process.files)
-            main = process.files[0] if done else None
-            if file := self.read(root):
-                _add(process, Loaded(file, str(root), SearchedPath(root, Route.PATH), main))
-            if file and not main:
-                for name in self.settings.preload:
-                    self._find(process, name, process.files[0])
-            while done < len(process.files):
-                user = process.files[done]
-                for name in user.file.needed:
-                    if not self._find(process, name, user):
-                        process.not_found.append(NotFound(name, user))
-                done += 1
-        return process
-
-    def binds(self, process: Process, wanted: Import) -> bool:
+    def binds(self, wanted: Import) -> bool:
         """Tell whether a reference succeeds, be it at load or at its first call."""
-        files = process.files
-        if library := process.by_name.get(wanted.library):
+        files = self.files
+        if library := self.by_name.get(wanted.library):
             # The loader checks the version in the library that is named, unless that has none.
-            versions = self.symbols(library.file).versions
-            if versions and wanted.version not in versions:
+            if library.file.versions and wanted.version not in library.file.versions.values():
                 return False
             files = [library, *files]
-        return any(self.symbols(loaded.file).satisfies(wanted) for loaded in files)
+        return any(loaded.file.satisfies(wanted) for loaded in files)
 
-    def _find(self, process: Process, name: str, user: Loaded) -> bool:
-        if name in process.by_name:
-            return True
-        for place in self.places(name, user, process):
-            file = self.read(place.path)
-            if file and file.machine == user.file.machine:
-                _add(process, Loaded(file, name, place, user))
-                return True
-        return False
-
-    def places(self, name: str, user: Loaded, process: Process) -> Iterator[SearchedPath]:
+    def places(self, name: str, user: Loaded) -> Iterator[SearchedPath]:
         """The paths that the loader tries, in order, for a library that a file needs."""
         if "/" in name:
-            yield SearchedPath(_expand(name, user), Route.PATH)
+            yield SearchedPath(_expand(name, user))
             return
         # An RPATH also serves everything that its file brings in. A RUNPATH serves that file alone.
         owner = None if user.file.runpath else user
         while owner:
             for folder in owner.file.rpath:
-                yield SearchedPath(_expand(folder, owner) / name, Route.RPATH, owner.file)
+                yield SearchedPath(_expand(folder, owner) / name, "the RPATH", owner.file)
             owner = owner.parent
-        for folder in self.settings.library_path:
-            yield SearchedPath(_expand(folder, process.files[0]) / name, Route.LIBRARY_PATH)
+        for folder in self.library_path:
+            yield SearchedPath(_expand(folder, self.files[0]) / name, LIBRARY_PATH)
         for folder in user.file.runpath:
-            yield SearchedPath(_expand(folder, user) / name, Route.RUNPATH, user.file)
-        for path in self.settings.cache.get(name, ()):
-            yield SearchedPath(path, Route.CACHE)
-        for folder in self.settings.default_folders:
-            yield SearchedPath(Path(folder, name), Route.DEFAULT)
+            yield SearchedPath(_expand(folder, user) / name, "the RUNPATH", user.file)
+        for path in installations.system_copies(name):
+            yield SearchedPath(path, SYSTEM)
 
+    def _find(self, name: str, user: Loaded) -> NotFound | None:
+        if name in self.by_name:
+            return None
+        for place in self.places(name, user):
+            file = self.read(place.path)
+            if not file and os.access(place.path, os.R_OK):
+                return NotFound(name, user, place.path)
+            if file and file.machine == user.file.machine:
+                self._add(Loaded(file, name, place, user))
+                return None
+        return NotFound(name, user)
 
-def _add(process: Process, new: Loaded) -> None:
-    """A file is loaded once, and then answers to its SONAME and to each name that led to it."""
-    loaded = next((old for old in process.files if old.file == new.file), new)
-    if loaded is new:
-        process.files.append(new)
-    for name in filter(None, (new.name, new.file.soname)):
-        process.by_name.setdefault(name, loaded)
+    def _add(self, new: Loaded) -> None:
+        """A file is loaded once, and then answers to its SONAME and to each name that led to it."""
+        loaded = next((old for old in self.files if old.file is new.file), new)
+        if loaded is new:
+            self.files.append(new)
+        for name in filter(None, (new.name, new.file.soname)):
+            self.by_name.setdefault(name, loaded)
 
 
 def _expand(path: str, owner: Loaded) -> Path:

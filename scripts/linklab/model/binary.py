@@ -2,10 +2,12 @@
 
 import enum
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from linklab.symbols import REGISTRATION, WRAPPER, module_id
 
@@ -37,7 +39,7 @@ class Form(enum.Enum):
 
 @dataclass(frozen=True)
 class Image:
-    """One piece of device code, for one architecture. Only machine code lists symbols."""
+    """One piece of device code, for one architecture. LTO code lists no symbols."""
 
     form: Form
     architecture: str
@@ -89,6 +91,26 @@ def serves(target: str, architecture: str) -> bool:
     return same_family or not (is_machine_code or have[3])
 
 
+class Extent(NamedTuple):
+    """Where the bytes of a binary lie: a whole file, or a part of an archive."""
+
+    path: Path = Path()
+    start: int = 0
+    size: int = 0
+
+    def read(self, offset: int, size: int) -> bytes:
+        """Read as much of a range as is there."""
+        if offset >= self.size:
+            return b""
+        with self.path.open("rb") as stream:
+            stream.seek(self.start + offset)
+            return stream.read(min(size, self.size - offset))
+
+    def unpack(self, layout: struct.Struct, offset: int) -> tuple[Any, ...]:
+        """Read a record, with zeros for what lies beyond the end."""
+        return layout.unpack(self.read(offset, layout.size).ljust(layout.size, b"\0"))
+
+
 @dataclass(frozen=True, eq=False)
 class Binary:
     """An object, a member of an archive, a shared library or an executable."""
@@ -109,8 +131,9 @@ class Binary:
     images: tuple[Image, ...] = ()
     input_images: tuple[Image, ...] = ()
     """For a library or executable: the relocatable code that went into its device links."""
-    sections: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """The offset and size of each section that holds device code, nvcc's or clang's."""
+    extent: Extent = Extent()
+    is_dumped: bool = False
+    """cuobjdump has read it. Otherwise only the headers of its images are known."""
     occurrence: int = 1
     """Which of its archive's members of that name it is."""
 
@@ -145,6 +168,11 @@ class Binary:
         return frozenset(module_id(name) for name in self.strong if name.startswith(REGISTRATION))
 
     @cached_property
+    def unlinked(self) -> frozenset[str]:
+        """The ids of its modules that want a device link. Stripping a library leaves these."""
+        return frozenset(module_id(name) for name in self.wanted if name.startswith(REGISTRATION))
+
+    @cached_property
     def device_defined(self) -> frozenset[str]:
         """The device symbols that it offers to other files."""
         images = self.images + self.input_images
@@ -172,5 +200,5 @@ class Binary:
 
     @property
     def lists_device_symbols(self) -> bool:
-        """False for LTO or PTX alone, and when cuobjdump did not read it."""
+        """False for LTO code alone, and when cuobjdump did not read it."""
         return any(image.is_listed for image in self.images)

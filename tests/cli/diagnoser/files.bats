@@ -101,6 +101,8 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   g++ "$BATS_FILE_TMPDIR"/{step.o,edited.o,link.o} -lcudart -o stale
   finds_nothing inspect fresh
   finds stale-dlink certain inspect stale
+  strip stale
+  finds stale-dlink certain inspect stale
 }
 
 @test "an empty device image, in the device-link object and in the program" {
@@ -124,6 +126,65 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   nvcc -arch=sm_80 -rdc=true "$src/step.cu" "$src/air.cu" -o portable
   finds_nothing inspect --gpu sm_90 portable
   finds no-kernel-image certain inspect --gpu sm_75 portable
+}
+
+@test "--gpu must hold for every kernel, whatever other images there are" {
+  nvcc -gencode arch=compute_75,code=sm_75 -c "$BATS_TEST_DIRNAME/src/advance.cu"
+  echo '__global__ void late() {} int main() { late<<<1, 1>>>(); }' >late.cu
+  nvcc -arch=sm_80 -c late.cu
+  nvcc -arch=sm_75 late.o -o empty_image
+  finds no-kernel-image certain inspect --gpu sm_75 empty_image
+  finds_nothing inspect --gpu sm_90 empty_image
+  g++ late.o advance.o -lcudart -o mixed
+  finds no-kernel-image likely inspect --gpu sm_80 mixed
+  shows 'bump<float>.* for sm_75 only'
+}
+
+@test "a link for PTX alone checks no symbol" {
+  local src=$BATS_TEST_DIRNAME/src
+  nvcc -arch=compute_80 -dc "$src/step.cu" "$src/air.cu"
+  prints 'wants +drag' linklab inspect step.o
+  nvcc -arch=compute_80 step.o -o short
+  finds missing-device-library likely inspect short
+  nvcc -arch=compute_80 step.o air.o -o whole
+  finds_nothing inspect --gpu sm_90 whole
+  finds no-kernel-image certain inspect --gpu sm_75 whole
+}
+
+@test "LTO code that nothing has linked makes the check incomplete" {
+  need lto
+  nvcc -gencode "arch=compute_${ARCH#sm_},code=lto_${ARCH#sm_}" -dc "$BATS_TEST_DIRNAME/src/air.cu"
+  refuses 'has only LTO code' inspect air.o
+}
+
+@test "a library that hides its module can get no device link, and stripping does not hide that" {
+  nvcc -arch="$ARCH" -Xcompiler -fPIC,-fvisibility=hidden -dc "$BATS_TEST_DIRNAME/src/air.cu"
+  g++ -shared -s air.o -lcudart -o plug.so
+  finds unlinked-plugin certain inspect plug.so
+}
+
+@test "a library that exports its module may leave the device link to its user" {
+  take air.o step.o link.o
+  g++ -shared air.o -lcudart -o libair.so
+  finds unlinked-plugin likely inspect libair.so
+  g++ -s step.o link.o -L. -lair -lcudart -o run
+  finds_nothing inspect run libair.so
+}
+
+@test "a copy of a plugin gets no device link of its own" {
+  take air.o
+  g++ -shared air.o -lcudart -o plug.so
+  mkdir copy && cp plug.so copy
+  run -1 linklab inspect .
+  [[ $(grep -c -e '-dlink' <<<"$output") == 1 ]]
+  shows "-arch=$ARCH"
+}
+
+@test "a variable that no kernel reads does not make a program stale" {
+  echo 'static __constant__ float w[3]; __global__ void use(float* p) { *p = w[1]; }' >use.cu
+  echo 'static __constant__ float w[3]; int main() { cudaMemcpyToSymbol(w, "ab", 2); }' >set.cu
+  nvcc -arch="$ARCH" -rdc=true set.cu use.cu -o run
+  finds_nothing inspect run
 }
 
 @test "one kernel that a program's device link left out, among others that it took" {
@@ -200,12 +261,15 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   shows "-arch=$ARCH"
 }
 
-@test "a healthy program that is too large to unpack is incomplete, and no bad input" {
-  take air.o step.o link.o
+@test "too much device code makes the check incomplete, unless the library is NVIDIA's" {
+  take glide.o
   printf '%s\n' '.section .nv_fatbin,"a"' '.zero 17 << 20' '.section .note.GNU-stack' | as -o pad.o
-  g++ step.o air.o link.o pad.o -lcudart -o run
-  run -0 --separate-stderr linklab inspect run
-  shows 'The check is incomplete'
+  g++ -shared glide.o pad.o -lcudart -o libglide.so
+  refuses 'The check is incomplete' inspect libglide.so
+  mv libglide.so libcufft.so
+  finds_nothing inspect libcufft.so
+  refuses 'not checked for each kernel' inspect --gpu "$ARCH" libcufft.so
+  finds no-kernel-image certain inspect --gpu 3.5 libcufft.so
 }
 
 @test "it changes no file, and runs no command from a log" {

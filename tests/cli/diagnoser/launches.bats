@@ -18,16 +18,51 @@ setup() {
   local option
   for option in -pie -no-pie; do
     g++ "$option" early.o advance.o -lcudart -o run
-    finds launch-before-registration likely inspect run
+    finds launch-before-registration likely inspect .
     g++ "$option" advance.o early.o -lcudart -o run
-    finds_nothing inspect run
+    finds_nothing inspect .
   done
 }
 
 @test "a launch before main is found in a program that lld linked" {
   need lld
   g++ -fuse-ld=lld early.o advance.o -lcudart -o run
-  finds launch-before-registration likely inspect run
+  finds launch-before-registration likely inspect .
+}
+
+@test "a constructor that only keeps the address of a launching function is no launch" {
+  echo 'void advance(float*); void (*volatile op)(float*);
+    struct Add { Add() { op = advance; } } add; int main() {}' | g++ -O2 -x c++ -c - -o early.o
+  g++ early.o advance.o -lcudart -o run
+  finds_nothing inspect .
+}
+
+@test "a program with the static runtime does not show whether it raises the stack limit" {
+  rm ./*.o
+  echo '__device__ int deep(int n) { return n < 2 ? n : deep(n - 1) * deep(n - 2); }
+    __global__ void k(int* p) { *p = deep(*p); } int main() { k<<<1, 1>>>(0); }' >deep.cu
+  nvcc -arch="$ARCH" -dc deep.cu
+  prints 'cannot be statically determined' nvcc -arch="$ARCH" deep.o -o run
+  finds unknown-stack-size likely inspect .
+  finds unknown-stack-size possible inspect run
+}
+
+@test "symbol versions keep the kernels of two libraries apart" {
+  rm ./*.o
+  local n flags=(-arch="$ARCH" -Xcompiler -fPIC)
+  if cuda_at_least 13.0; then flags+=(-device-entity-has-hidden-visibility=false); fi
+  for n in 2 3; do
+    echo "__global__ void scale(int* p) { *p *= $n; } void go$n() { scale<<<1, 1>>>(0); }" >$n.cu
+    echo "V$n { global: *; };" >$n.map
+    nvcc "${flags[@]}" -c $n.cu
+    g++ -shared $n.o -lcudart -o lib$n.so
+  done
+  link() { echo 'int main() {}' | g++ -x c++ - -L. -Wl,--no-as-needed -l2 -l3 -o run; }
+  link
+  finds interposed-kernel likely inspect .
+  for n in 2 3; do g++ -shared $n.o -Wl,--version-script=$n.map -lcudart -o lib$n.so; done
+  link
+  finds_nothing inspect .
 }
 
 @test "PTX alone needs a driver as new as its toolkit" {
