@@ -314,6 +314,11 @@ class TestTheHostLink:
             "missing-dlink certain | AddDeviceLink app step.o libair.a sm_90"
         ]
 
+    def test_the_message_and_the_files_suffice_for_that(self, build):
+        build.cuda("step.o", kernels=[STEP], defines=["main"])
+        (verdict,) = build.verdicts(self.UNLINKED)
+        assert verdict.startswith("missing-dlink certain | AddDeviceLink")
+
     def test_a_new_device_link_brings_the_runtimes_that_it_needs(self, build):
         build.cuda("step.o", calls=["__cudaCDP2LaunchDeviceV2"], kernels=[STEP])
         (verdict,) = build.verdicts("g++ step.o -o app", self.UNLINKED)
