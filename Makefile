@@ -89,8 +89,12 @@ matrix bench:
 	@$(MAINT) $@
 bench-cases bench-checks:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
-bench-diagnoser bench-fixes bench-links: bench-%:
+bench-diagnoser bench-fixes: bench-%:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.$*
+bench-links:
+	@tools=$$($(LAB) env) && eval "$$tools" && pytest=$$($(LAB) fetched pytest) && \
+	  LINKS=1000 LINKS_SEED=1 LINKS_SOURCES=24 PYTHONPATH=$$pytest \
+	  $(call quote,$(PYTHON)) -m pytest -qs tests/unit/test_link_model.py
 
 ##
 ## Maintain

@@ -22,9 +22,10 @@ lend_tools() {
 # Enters a copy of the checkout. Its path has a space, so every test proves that too.
 enter_copy() {
   local copy="$BATS_TEST_TMPDIR/link lab"
-  mkdir -p "$copy/tests"
+  mkdir -p "$copy/tests/support"
   cp -a "$ROOT"/{LICENSE,Makefile,common.mk,cases,docs,expected,include,mk,scripts} "$copy"
   cp "$ROOT"/tests/*.bash "$copy/tests"
+  cp -a "$ROOT/tests/support/commands" "$copy/tests/support"
   lend_tools "$copy"
   as_a_user
   cd "$copy" || return

@@ -11,6 +11,7 @@ if [[ $BATS_TEST_FILENAME == */cases/*/test.bats ]]; then
 fi
 
 lab() { "${PYTHON:-python3}" "$ROOT/scripts/lab" "$@"; }
+support() { "${PYTHON:-python3}" "$ROOT/tests/support/commands" "$@"; }
 
 # `make test` has done this already; a bare `bats FILE` has not.
 if [[ -z ${LAB_CONFIG-} ]]; then
@@ -23,21 +24,21 @@ fail() {
   return 1
 }
 
-# Runs scripts/lab, whose status 77 means "this machine cannot", and
+# Runs `support`, whose status 77 means "this machine cannot", and
 # leaves its output in `said`.
-lab_or_skip() {
+support_or_skip() {
   local code=0
-  said=$(lab "$@" 2>&1) || code=$?
+  said=$(support "$@" 2>&1) || code=$?
   if ((code == 77)); then skip "${said##*error: }"; fi
   ((code == 0)) || fail "$said"
 }
 
 # need NAME...: skips the test without something in labkit/toolchain/needs.py.
-need() { lab_or_skip need "$@"; }
+need() { support_or_skip need "$@"; }
 
 # need_python hatchling | nanobind: makes it importable, or skips the test.
 need_python() {
-  lab_or_skip pythonpath "$1"
+  support_or_skip pythonpath "$1"
   export PYTHONPATH=${said##*$'\n'}${PYTHONPATH:+:$PYTHONPATH}
 }
 
@@ -51,7 +52,7 @@ skip_gpu_run() { skip_unless_set REQUIRE_GPU "$1"; }
 
 # --- A case, held to expected/NN-name/ ---
 
-verify() { lab_or_skip verify "$CASE" "$@"; }
+verify() { support_or_skip verify "$CASE" "$@"; }
 broken_builds_as_expected() { verify broken_build; }
 broken_runs_as_expected() { verify broken_run; }
 files_show_the_cause() { verify files; }

@@ -1,4 +1,4 @@
-"""`scripts/lab COMMAND ARGUMENT...`: what the Makefiles and the Bats helpers call."""
+"""`scripts/lab COMMAND ARGUMENT...`: what the Makefiles call."""
 
 import os
 import pkgutil
@@ -20,11 +20,8 @@ _ABOUT_A_CASE = {
     "reset": "labkit.exercises.course:reset_exercise",
     "watch": "labkit.exercises.watching:watch_attempts",
     "test": "labkit.suite.jobs:run_suite",
-    "judge": "labkit.exercises.own_builds:judge_own_builds",
-    "verify": "labkit.cases.checks:verify",
-    "step": "labkit.cases.checks:print_step",
 }
-_ABOUT_TOOLS = "cmake config env fetched linklab need pythonpath shell tool"
+_ABOUT_TOOLS = "cmake config env fetched linklab shell tool"
 COMMANDS = {
     **_ABOUT_A_CASE,
     **{name: f"labkit.toolchain.commands:{name}" for name in _ABOUT_TOOLS.split()},
@@ -33,16 +30,12 @@ COMMANDS = {
     "grade": "labkit.exercises.grading:grade_hand_ins",
     "offline": "labkit.cases.offline:fetch_for_class",
     "manifest": "labkit.own_files:print_manifest",
-    "transcript": "labkit.cases.transcript:check_page",
 }
 # These may fetch a large tool, as may `test` if it is given a case.
 _MAY_FETCH = ("case", "check", "watch", "grade", "offline", "matrix")
-# These tell Bats with SKIP_STATUS that this machine cannot do it.
-_MAY_SKIP = ("need", "verify", "judge", "step", "pythonpath")
-SKIP_STATUS = 77
 
 
-def main(commands: dict[str, str] = COMMANDS) -> int:
+def main(commands: dict[str, str] = COMMANDS, unavailable_status: int = 2) -> int:
     name, *arguments = sys.argv[1:] or [""]
     if name not in commands:
         return _fail("this script is the Makefile's helper; `make help` lists the commands", 2)
@@ -58,7 +51,7 @@ def main(commands: dict[str, str] = COMMANDS) -> int:
         demand = "REQUIRE_GPU" if isinstance(error, NoGpu) else "REQUIRE_TOOLS"
         if switched_on(demand):
             return _fail(f"{error}, and {demand}=1 forbids skipping", 1)
-        return _fail(str(error), SKIP_STATUS if name in _MAY_SKIP else 2)
+        return _fail(str(error), unavailable_status)
     except Mismatch as error:
         return _fail(str(error), 1)
     except UnknownCase as error:

@@ -31,20 +31,6 @@ def locked(folder: Path, waiting: str = "") -> Iterator[None]:
         yield
 
 
-@contextmanager
-def first_free(parent: Path) -> Iterator[Path]:
-    """Sole use of the first of PARENT/1, PARENT/2 and so on that nobody else is using."""
-    parent.mkdir(parents=True, exist_ok=True)
-    for number in itertools.count(1):
-        with open(parent / f".{number}.lock", "w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                continue
-            yield parent / str(number)
-            return
-
-
 def write_atomically(path: Path, text: str, mode: int = 0o644) -> None:
     """A reader sees the old text or the new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)

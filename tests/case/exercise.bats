@@ -1,15 +1,15 @@
 # Run for every case, with CASE naming its folder. The judge is given the builds
 # that the case's own tests made; tests/cli/exercises goes through `make check-N`.
-# shellcheck disable=SC2154  # lab_or_skip sets `said`.
+# shellcheck disable=SC2154  # support_or_skip sets `said`.
 load ../helpers
 
 # judged VARIANT: sets `verdicts`, or checks that with these tools there is nothing to mend.
 judged() {
-  lab_or_skip step "$CASE"
+  support_or_skip step "$CASE"
   if [[ ${said##*$'\n'} == none ]]; then
-    fails_with 'nothing to mend with these tools' lab judge "$CASE" "$1"
+    fails_with 'nothing to mend with these tools' support judge "$CASE" "$1"
   else
-    lab_or_skip judge "$CASE" "$1"
+    support_or_skip judge "$CASE" "$1"
     verdicts=$(grep -E '^(started|unverified|solved): ' <<<"$said")
   fi
 }

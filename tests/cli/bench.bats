@@ -37,13 +37,13 @@ callers() {
 
 @test "the report says what it left out, and only that" {
   quick_run
-  if lab need gpu 2>/dev/null; then
+  if support need gpu 2>/dev/null; then
     lacks 'no GPU'
   else
     shows '^Left out: kernel times, ceilings and start-up times \(no GPU'
     lacks 'ratio|matched'
   fi
-  if lab need lto 2>/dev/null; then
+  if support need lto 2>/dev/null; then
     shows '^\| rdc \+ LTO +\| [0-9]+'
   else
     shows '^Left out: the LTO build'

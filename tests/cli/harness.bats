@@ -75,7 +75,7 @@ END
   judge() {
     printf '#!/bin/sh\n%s\n' "$1" >program
     chmod +x program
-    "$PYTHON" scripts/lab verify 3 right_answer program
+    "$PYTHON" tests/support/commands verify 3 right_answer program
   }
   local right='cat expected/03-missing-dlink/output.txt'
   silently judge "echo 'GPU: x'; $right"
@@ -87,7 +87,7 @@ END
 @test "a lesson that misquotes a tool fails" {
   # shellcheck disable=SC2016  # The backticks are Markdown's.
   printf '```console\n$ echo one\ntwo\n```\n' >page.md
-  fails_with 'the page quotes' "$PYTHON" scripts/lab transcript page.md .
+  fails_with 'the page quotes' "$PYTHON" tests/support/commands transcript page.md .
 }
 
 @test "the closing line counts passes, failures and skips" {

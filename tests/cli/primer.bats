@@ -7,9 +7,9 @@ PRIMER=$ROOT/docs/primer.md
 setup_file() {
   local tag tags=()
   for tag in lto gpu; do
-    if lab need "$tag"; then tags+=("$tag"); fi
+    if support need "$tag"; then tags+=("$tag"); fi
   done
-  lab transcript "$PRIMER" "$BATS_FILE_TMPDIR" "${tags[@]}"
+  support transcript "$PRIMER" "$BATS_FILE_TMPDIR" "${tags[@]}"
 }
 
 # cases_under HEADING: the numbers of the cases that this section links to, in order.

@@ -11,15 +11,11 @@ from labkit.folders import ROOT
 from labkit.toolchain import tools
 from labkit.toolchain.config import cmake_flags, current_toolchain, offer_cuobjdump, shell_variables
 from labkit.toolchain.fetch import fetch
-from labkit.toolchain.needs import MAKE_VARIABLES, require
+from labkit.toolchain.needs import MAKE_VARIABLES
 
 
 def fetched(name: str) -> None:
     print(fetch(name))
-
-
-def pythonpath(name: str) -> None:
-    print(*tools.python_packages(name), sep=os.pathsep)
 
 
 def config() -> None:
@@ -28,11 +24,6 @@ def config() -> None:
 
 def tool(name: str) -> None:
     print(MAKE_VARIABLES[name](current_toolchain()))
-
-
-def need(*needs: str) -> None:
-    for each in needs:
-        require(each, current_toolchain())
 
 
 def env() -> None:

@@ -284,7 +284,3 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   run -1 linklab inspect --graph .
   [[ $(ls -lR --full-time) == "$before" ]]
 }
-
-@test "the model agrees with the real linkers on seeded random links" {
-  PYTHONPATH=$ROOT/scripts "$PYTHON" -m maint.bench.links --links 40 --seed 8 --sources 6 --at-least 95
-}

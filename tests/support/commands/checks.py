@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from cmake_project import build_advice
 from labkit.cases import verdict
 from labkit.cases.build import VARIANTS, Build, build_variant
-from labkit.cases.cmake_project import build_advice
 from labkit.cases.expectation import Expectation, expectation_here, read_expectation
-from labkit.cases.transcript import applicable, check_quote, check_transcript
 from labkit.failures import Mismatch
 from labkit.folders import TEST_BUILD
 from labkit.markdown import blocks, generated, sections
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
-from linklab.catalogue import Case
+from linklab.catalogue import Case, find_case
+from transcript import applicable, check_quote, check_transcript
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,17 @@ class CaseChecks:
             raise Mismatch(f"the diagrams are out of date; `make docs` would write\n{drawn}")
 
     def diagnosis(self) -> None:
-        from labkit.cases.diagnosing import check_diagnosis
+        """The first finding is the case's own cause, and the fixed variant has none."""
+        from labkit.cases.diagnosing import diagnose_build
 
         broken, fixed = (self.built(variant) for variant in VARIANTS)
-        check_diagnosis(self.case, broken, fixed, self.expected, self.toolchain)
+        expected = self.expected
+        output = verdict.run_program(broken.products / "app").output if expected.builds else ""
+        causes = [finding.cause for finding in diagnose_build(broken, self.toolchain, output)]
+        if expected.step != "none" and causes[:1] != [self.case.name] * expected.diagnosable:
+            raise Mismatch(f"the broken variant is diagnosed as {causes}\n\n{broken.log}{output}")
+        if causes := [finding.cause for finding in diagnose_build(fixed, self.toolchain)]:
+            raise Mismatch(f"the fixed variant is diagnosed as {causes}")
 
     def cmake_build(self) -> None:
         self._once("cmake", lambda: build_advice(self.case, self.toolchain, self._folder / "cmake"))
@@ -113,11 +120,11 @@ class CaseChecks:
             check_quote(quote.text, output, "the broken variant")
 
 
-def verify(case: Case, check: str, *programs: str) -> None:
-    toolchain = current_toolchain()
+def verify(name: str, check: str, *programs: str) -> None:
+    case, toolchain = find_case(name), current_toolchain()
     checks = CaseChecks(case, toolchain, expectation_here(case, toolchain))
     getattr(checks, check)(*map(Path, programs))
 
 
-def print_step(case: Case) -> None:
-    print(expectation_here(case, current_toolchain()).step)
+def print_step(name: str) -> None:
+    print(expectation_here(find_case(name), current_toolchain()).step)

@@ -1,17 +1,17 @@
 """Puts a case's own builds to the judge, so that the tests need not build them again."""
 
+from checks import CaseChecks
 from labkit.cases.build import Build
-from labkit.cases.checks import CaseChecks
 from labkit.exercises.workshop import Workshop
 from labkit.failures import CannotFetch
 from labkit.folders import locked
 from labkit.toolchain.config import current_toolchain, offer_cuobjdump
-from linklab.catalogue import Case
+from linklab.catalogue import find_case
 
 
-def judge_own_builds(case: Case, variant: str) -> None:
+def judge_own_builds(case_name: str, variant: str) -> None:
     """Prints a line with the variant's verdict, and after `fixed`, one for each other fix."""
-    toolchain = current_toolchain()
+    case, toolchain = find_case(case_name), current_toolchain()
     if reason := offer_cuobjdump(toolchain):
         raise CannotFetch(reason)
     workshop = Workshop(case, toolchain)

@@ -1,12 +1,16 @@
 """Builds a lesson's CMake advice for real, over the fixed variant's sources."""
 
+import fcntl
+import itertools
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from labkit.cases.build import copy_sources
 from labkit.environment import capture
 from labkit.failures import Mismatch
-from labkit.folders import TEST_BUILD, first_free
+from labkit.folders import TEST_BUILD
 from labkit.markdown import blocks, sections
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
@@ -48,6 +52,20 @@ def build_advice(case: Case, toolchain: Toolchain, folder: Path) -> None:
             shutil.copytree(out, folder, ignore=shutil.ignore_patterns("CMakeFiles"))
         finally:
             capture([cmake, "--build", out, "--target", "clean"])
+
+
+@contextmanager
+def first_free(parent: Path) -> Iterator[Path]:
+    """Sole use of the first of PARENT/1, PARENT/2 and so on that nobody else is using."""
+    parent.mkdir(parents=True, exist_ok=True)
+    for number in itertools.count(1):
+        with open(parent / f".{number}.lock", "w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                continue
+            yield parent / str(number)
+            return
 
 
 def _run(*command: str | Path) -> None:

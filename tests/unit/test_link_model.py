@@ -1,6 +1,7 @@
 """Compares the model of a link with the real linkers, on seeded random links.
 
-    python3 -m maint.bench.links [--links 1000] [--seed 1] [--sources 24] [--at-least 99]
+LINKS, LINKS_SEED and LINKS_SOURCES choose how many links, which ones, and from how many CUDA
+files. `make bench-links` runs 1,000 and prints the agreement.
 
 It needs nvcc, g++ and cuobjdump, and tries whichever of GNU ld, gold and lld are installed. It
 compiles one pool of objects, and makes each link's archives from that. The model gets what the
@@ -10,20 +11,19 @@ registered modules and the same inputs without code too. nvlink stops at the fir
 duplicate, so there the model may list more.
 """
 
-import argparse
 import os
 import random
 import re
 import shlex
 import shutil
 import subprocess
-import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import pytest
 
 from linklab.binaries.build_files import BuildFiles
 from linklab.link import assembly
@@ -266,32 +266,25 @@ def trials(pool: ObjectPool, links: int) -> Iterator[tuple[str, str, Report, Rep
             yield kind, *(device_link if kind == "nvlink" else both_links)(pool, files)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description="Compare the model with the real linkers.")
-    parser.add_argument("--links", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--sources", type=int, default=24, help="how many CUDA files to compile")
-    parser.add_argument("--at-least", type=int, default=99, help="the agreement to ask for, in %%")
-    options = parser.parse_args()
-    tried, duplicates, undefined, agreed = (Counter[str]() for _ in range(4))
-    with tempfile.TemporaryDirectory(prefix="linklab-") as folder:
-        os.chdir(folder)
-        pool = ObjectPool(random.Random(options.seed), options.sources)
-        for kind, command, real, model in trials(pool, options.links):
-            tried[kind] += 1
-            duplicates[kind] += bool(real.duplicated)
-            undefined[kind] += bool(real.undefined and not real.duplicated)
-            agreed[kind] += agree(real, model)
-            if not agree(real, model):
-                print(f"{command}\n  real:  {real}\n  model: {model}")
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="the real linkers need nvcc on PATH")
+def test_the_model_agrees_with_the_real_linkers(tmp_path, monkeypatch):
+    links = int(os.environ.get("LINKS", 40))
+    chance = random.Random(int(os.environ.get("LINKS_SEED", 8)))
+    monkeypatch.chdir(tmp_path)
+    pool = ObjectPool(chance, int(os.environ.get("LINKS_SOURCES", 6)))
+    tried, duplicates, undefined, agreed = (Counter() for _ in range(4))
+    for kind, command, real, model in trials(pool, links):
+        tried[kind] += 1
+        duplicates[kind] += bool(real.duplicated)
+        undefined[kind] += bool(real.undefined and not real.duplicated)
+        agreed[kind] += agree(real, model)
+        if not agree(real, model):
+            print(f"{command}\n  real:  {real}\n  model: {model}")
     columns = (tried, duplicates, undefined, agreed)
     print("| linker | links | with duplicates | with undefined symbols | the model agrees |")
     print("|---|---|---|---|---|")
     for kind in sorted(tried):
         print(f"| {kind} |", *(f"{column[kind]} |" for column in columns))
     print("| all |", *(f"{column.total()} |" for column in columns))
-    return int(100 * agreed.total() < options.at_least * tried.total())
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    # One link in a hundred may differ, or two of a small sample.
+    assert links - agreed.total() <= max(2, links // 100)
