@@ -40,6 +40,12 @@ def test_a_log_names_the_line_of_a_failed_recipe(tmp_path):
     assert (finding.where, finding.patch, finding.commands) == ((Place("gpu.mk", 2),), "", ())
 
 
+def test_a_ninja_build_s_files_are_found_without_asking_ninja(tmp_path):
+    cache = f"CMAKE_HOME_DIRECTORY:INTERNAL={tmp_path}\nCMAKE_MAKE_PROGRAM:FILEPATH=/absent\n"
+    write(tmp_path, {"CMakeLists.txt": "", "b/CMakeCache.txt": cache, "b/build.ninja": ""})
+    assert discover(tmp_path, read_log("")).record.build_folders == (tmp_path / "b",)
+
+
 def test_compile_commands_serve_where_there_is_nothing_else(tmp_path):
     entry = {"directory": str(tmp_path), "arguments": ["nvcc", "-dc", "a.cu"]}
     write(tmp_path, {"compile_commands.json": json.dumps([entry])})

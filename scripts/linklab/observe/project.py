@@ -50,7 +50,8 @@ class Project:
             found = nvcc.settled(found, self.environment)
         folders = dict.fromkeys([self.folder, *(Path(command.folder) for command in found)])
         sources = [self.source] if self.source else [run.folder for run in self.runs]
-        return BuildRecord(tuple(folders) if found else (), tuple(sources), tuple(found))
+        is_known = found or self.source
+        return BuildRecord(tuple(folders) if is_known else (), tuple(sources), tuple(found))
 
     @cached_property
     def told(self) -> Flow:
