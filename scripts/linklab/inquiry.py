@@ -55,14 +55,18 @@ class Inquiry:
         is_due = self.status or self.judges_all or log.messages or not written.is_whole
         if not (is_due or built or log.commands):
             return None
-        project = discover(folder, log, command=self.command)
-        if self.makes and built and not is_due:
+        problems = [f"the build's output {OVERFLOWED}"] if output.overflowed else []
+        try:
+            project = discover(folder, log, command=self.command)
+        except InputError as error:
+            project = replace(discover(folder, log), environment=os.environ)
+            problems.append(str(error))
+        if self.makes and built and not (is_due or problems):
             # Asking make takes a copy of the project, which a healthy build need not wait for.
             scene = self._scene(log, project, [*built, *find.binaries(written.objects)])
             if not judge.diagnose(scene) and not scene.files.reader.problems:
                 return Diagnosis([], scene, project)
         with self._cleanup:
-            problems = [f"the build's output {OVERFLOWED}"] if output.overflowed else []
             try:
                 project = self._asking_make(project)
             except (InputError, OSError) as error:

@@ -42,6 +42,13 @@ def test_a_link_is_edited_in_the_user_s_own_words(before, action, after, tmp_pat
     assert finding.where == (Place("Makefile", 4),)
 
 
+def test_a_canned_recipe_and_a_list_that_eval_fills_give_the_user_s_words(tmp_path):
+    head = "CU = nvcc\n$(foreach n,90,$(eval GPUS += -gencode arch=compute_$n,code=sm_$n))\n"
+    head += "NVCC = $(CU)\ndefine compile\n$(NVCC) $(GPUS) -dc $< -o $@\nendef\n"
+    write(tmp_path, {"Makefile": f"{head}app: a.o\n\tg++ $^ -o $@\na.o: a.cu\n\t$(compile)\n"})
+    assert "+\t$(NVCC) $(GPUS) $^" in tried(tmp_path, do.AddDeviceLink(APP, (), SM_90)).patch
+
+
 def test_several_flags_of_one_variable_are_forwarded(tmp_path):
     write(tmp_path, {"Makefile": "F = -Wall -fPIC\napp: a.cu\n\tnvcc $(F) $< -o $@\n"})
     actions = (do.ReplaceFlag(APP, flag, f"-Xcompiler={flag}") for flag in ("-Wall", "-fPIC"))

@@ -73,6 +73,7 @@ def advise(
     draft = Draft()
     for finding, placing in zip(findings, cure.placings, strict=True):
         if cure.is_proved and placing.draft:
+            finding = replace(finding, actions=(*finding.actions, *placing.later))
             advised.append(_as_edits(finding, placing.draft, draft, words))
             draft, last = placing.draft, len(advised) - 1
         else:

@@ -183,7 +183,8 @@ class CMakeEdits:
             for call in self._about(target, "target_link_libraries")[-1:]:
                 if not call.outer:
                     self._blamed.append(span := self._span(call))
-                    yield [(self._draft.matches(r"(?<=\S)(?=\s*\)\Z)", span)[-1], f" {item}")]
+                    ends = self._draft.matches(r"(?<=\S)(?=\s*\)\Z)", span)
+                    yield from ([(end, f" {item}")] for end in ends)
             yield from self._adding(f"target_link_libraries(\0 PRIVATE {item})", target)
             if item.startswith("CUDA::"):
                 for scope in ("PRIVATE ", ""):

@@ -139,7 +139,10 @@ class MakeEdits:
         ]
 
     def _nvcc(self) -> str:
-        lines = (line for command in self._compiles()[:5] for line in self._lines.recipe(command))
+        compiles = self._compiles()[:5]
+        lines = (
+            line for c in compiles for line in self._lines.recipe(c) + self._lines.variables(c)
+        )
         spans = (span for line in lines for span in self._draft.matches(_NVCC, line))
         return next(map(self._draft.at, spans), "nvcc")
 
@@ -153,7 +156,7 @@ class MakeEdits:
         spellings = []
         for line in lines:
             if options := " ".join(map(self._draft.at, self._draft.matches(_ARCHITECTURE, line))):
-                name = self._lines.name_of(line)
+                name = "" if self._draft.matches(_NVCC, line) else self._lines.name_of(line)
                 spellings += [f"$({name})"] if name else []
                 spellings += [options] if "$" in options or not name else []
         return iter(dict.fromkeys(spellings))

@@ -19,6 +19,7 @@ _LINE = re.compile(r"^((?:\\\r?\n|\\#|[^#\r\n])*)", re.MULTILINE)
 _ASSIGNMENT = re.compile(
     r"[\ufeff\s]*(?:[^=:\n]+:\s+)?(?:(?:export|override)\s+)*([\w.-]+)\s*(?:[+?!]|:{0,3})="
 )
+_EVALUATED = re.compile(r"\$\(eval\s+([\w.-]+)\s*[+?:]?=")
 _DEFINE = re.compile(r"\s*define\s+([\w.-]+)")
 _CONDITION = re.compile(r"\s*(?:ifn?eq|ifn?def|else|endif)\b|\s*$")
 _NAME = re.compile(r"\$[({](?:call\s+)?([\w.-]+)(?=[)}:,])")
@@ -49,7 +50,7 @@ class MakeLines:
                     defining = ""
                 elif defining:
                     values[defining].append(line)
-                elif found := _ASSIGNMENT.match(text):
+                elif found := _EVALUATED.search(text) or _ASSIGNMENT.match(text):
                     values[found[1]].append(Span(line.file, line.start + found.end(), line.end))
         return values
 

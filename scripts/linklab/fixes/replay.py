@@ -40,7 +40,7 @@ class Replay:
         try:
             order.prepare()
         except CycleError as error:
-            raise InputError("its steps depend on one another in a circle") from error
+            raise InputError("the build's steps depend on one another in a circle") from error
         log = []
         remade: set[Path] = set()
         with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -36,6 +36,8 @@ class Placing:
     spelling: dict[str, str] = field(default_factory=dict)
     draft: Draft | None = None
     """The files with its edits and all earlier ones, if every action could be placed."""
+    later: list[do.FixAction] = field(default_factory=list)
+    """The actions for the faults that lay behind it."""
 
 
 @dataclass
@@ -82,7 +84,7 @@ class Trial:
                     self._point_at_failure(first, placing)
             placed = [p for f, p in zip(findings, cure.placings, strict=True) if matters(f)]
             if placed and all(placing.draft for placing in placed):
-                placed[-1].draft, cure.stale = self._prove(first, state)
+                placed[-1].draft, cure.stale = self._prove(first, state, placed[-1].later)
                 cure.is_proved = True
         except (InputError, OSError) as error:
             cure.doubt = self._scratch.outward(str(error))
@@ -174,7 +176,9 @@ class Trial:
         may_go = is_drop or isinstance(action, do.DropFlag)
         return holds(action, after) and len(lost) <= may_go and (is_drop or output in after.makers)
 
-    def _prove(self, first: _State, state: _State) -> tuple[Draft, list[Path]]:
+    def _prove(
+        self, first: _State, state: _State, later: list[do.FixAction]
+    ) -> tuple[Draft, list[Path]]:
         """Build the copy, and mend any fault that lay behind the first, until all is well."""
         whole = first if not self._project.runs else self._observe(first.draft, every_target=True)
         replay = Replay(self._scratch, whole.project.told, first.project.environment or {})
@@ -199,6 +203,7 @@ class Trial:
             actions = [self._outside(a) for f in found if matters(f) for a in f.actions]
             if worked and not any(map(matters, found)):
                 return state.draft, self._stale(changed, affected, whole.project.told)
+            later += actions
             before, placing = state, Placing()
             state = self._place(actions, state, state, placing)
             if not actions or not placing.draft or state.draft == before.draft:
@@ -222,7 +227,7 @@ class Trial:
                 raise InputError(f"make would not notice the edit while {target.name} is there")
         stale = [file for file in dict.fromkeys(affected) if file.is_file() and file in flow.makers]
         if not is_removable(stale, flow):
-            raise InputError("it needs files to be made again, and some of them may not be")
+            raise InputError("some files would have to go, and the build may not make them again")
         return stale
 
     def _inside(self, project: Project) -> Project:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -57,7 +58,8 @@ class MakeAnswer:
 
 def noting(notes: Path, environment: Mapping[str, str]) -> dict[str, str]:
     """An environment in which each make leaves its arguments in the folder `notes`."""
-    (notes / "note.mk").write_text(_NOTING.format(notes))
+    if sys.platform == "linux":
+        (notes / "note.mk").write_text(_NOTING.format(notes))
     return _reading_first(notes / "note.mk", environment)
 
 

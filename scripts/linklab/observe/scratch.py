@@ -127,7 +127,9 @@ class Scratch:
             try:
                 status = process.wait(self._deadline - time.monotonic())
             except subprocess.TimeoutExpired as error:
-                raise InputError(f"it took over {self._seconds:.0f} seconds") from error
+                raise InputError(
+                    f"the work in a copy took over {self._seconds:.0f} seconds"
+                ) from error
             finally:
                 if process.returncode is None:
                     os.killpg(process.pid, signal.SIGKILL)

@@ -119,7 +119,7 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
             lead += ', run this and then the "then:" commands'
         blocks.append(say(f"{lead}:", f"{patch.command} <{shlex.quote(patch_file)}"))
     elif patch.doubt:
-        blocks.append(say(f"There is no patch, because none could be checked: {patch.doubt}."))
+        blocks.append(say(f"There is no patch: {patch.doubt}."))
     elif (
         any(f.actions or f.check for f in findings)
         and not project.environment
