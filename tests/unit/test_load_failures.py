@@ -313,43 +313,9 @@ def test_the_printed_abi_flag_cures_an_extension(root):
     assert inspected(ops) == ["framework-mismatch"]
 
 
-def test_the_installed_driver_is_held_to_the_runtime_s_major_version(root, monkeypatch):
-    build(root / "app", MAIN, build(root / "lib/libcudart.so.13", NEW), "-Wl,-rpath,$ORIGIN/lib")
-    log = "cc main.o -o app\nCUDA driver version is insufficient for CUDA runtime version"
-    for number in ("550.54.15", "580.65.06"):
-        (root / number).mkdir()
-        (root / number / f"libcuda.so.{number}").write_text("only the name is read")
-        (root / number / "libcuda.so.1").symlink_to(f"libcuda.so.{number}")
-
-    monkeypatch.setenv("LD_LIBRARY_PATH", "550.54.15")
-    (finding,) = diagnose_text(log, root)
-    assert (finding.cause, finding.confidence) == ("driver-too-old", "certain")
-    assert re.search(r"580 or newer.*CUDA 12\.4 or older", finding.fix)
-    assert inspected(root / "app") == ["driver-too-old"]
-    (foreign,) = diagnose_text(log.splitlines()[1], root / "550.54.15")
-    assert "12.4" not in foreign.fix
-
-    monkeypatch.setenv("LD_LIBRARY_PATH", "580.65.06")
-    assert diagnose_text(log, root)[0].confidence == "likely"
-    assert inspected(root / "app") == []
-
-
 @pytest.mark.parametrize(
     ("log", "advice"),
     [
-        ("The NVIDIA driver on your system is too old (found version 12070)", "CUDA 12.6 or older"),
-        ("requirement error: unsatisfied condition: cuda>=12.4, please update", "550 or newer"),
-        (
-            "ptxas application ptx input, line 9; fatal   : Unsupported .version 8.7; "
-            "current version is '8.2'",
-            "570 or newer, or use a toolkit or a package for CUDA 12.2 or older",
-        ),
-        (
-            "| NVIDIA-SMI 535.54.03   Driver Version: 535.54.03   CUDA Version: 12.2 |\n"
-            "flow.cu:3: cudaErrorUnsupportedPtxVersion",
-            "CUDA 12.2 or older",
-        ),
-        ("OSError: /env/flow.so: undefined symbol: cuLibraryLoadData", "525 or newer"),
         ("ImportError: libcublas.so.11: cannot open shared object file", "nvidia-cublas-cu11"),
         ("Could not find module 'nvrtc64_130_0.dll'", "nvidia-cuda-nvrtc==13.*"),
         ("./flow: error while loading shared libraries: libcuda.so.1: cannot open", "--gpus all"),

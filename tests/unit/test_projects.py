@@ -73,7 +73,6 @@ def test_meson_gets_its_own_words_and_line(tmp_path):
         ("running build_ext", "extra_objects"),
         ("running build_ext\ntorch/utils/cpp_extension.py", "dlink=True"),
         ("app.vcxproj : error LNK2019", "Perform Device Link"),
-        ("bazel-out/k8-opt/bin/app", "rdc = True"),
     ],
 )
 def test_a_device_link_is_worded_for_the_system_of_the_log(log, words, tmp_path):

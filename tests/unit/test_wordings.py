@@ -65,11 +65,9 @@ PHRASINGS = {
         b.c:(.text+0x0): повторне визначення «wind»
         b.c:(.text+0x0): `wind' が重複して定義されています
         b.c:(.text+0x0): wind 的多重定义
-        duplicate symbol '_wind' in:
         b.obj : error LNK2005: wind already defined in a.obj
     """,
     wordings.UNDEFINED_AT_LOAD: """
-        ImportError: dlopen(a.so, 2): Symbol not found: _wind
         The procedure entry point wind could not be located in the dynamic link library a.dll
     """,
 }
@@ -111,7 +109,6 @@ PHRASINGS_OF_CAUSES = {
         ld : a.cu.o : le réadressage R_X86_64_32 vers « f » est impossible ; recompilez avec -fPIC
     """,
     "missing-toolkit-library": """
-        ld: library not found for -lcufft
         ld : ne peut pas trouver -lcufft
         ld: no se puede encontrar -lcufft
         ld: impossibile trovare -lcufft
@@ -120,7 +117,6 @@ PHRASINGS_OF_CAUSES = {
         ld: kann -lcufft nicht finden
         ld: -lcufft が見つかりません
         mold: fatal: library not found: cufft
-        ld: library 'cufft' not found
         ld: cannot find /opt/libcufft.so: No such file or directory
         lld-link: error: could not open 'cufft.lib': no such file or directory
     """,

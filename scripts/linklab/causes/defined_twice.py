@@ -19,11 +19,8 @@ from linklab.symbols import (
     Role,
     base_name,
     demangle,
-    has_c_linkage,
     is_stub_of,
     kernel_of_stub,
-    name_words,
-    qualified_name,
     role,
 )
 
@@ -37,10 +34,6 @@ INCLUDED_CU = Cause(
         BuildSystem.CMAKE: (
             "in place of the .cu file, #include a header that declares what it defines; or take "
             "that file out of its target's sources"
-        ),
-        BuildSystem.MSBUILD: (
-            "declare the kernel in a header and include that; or set Excluded From Build on the "
-            ".cu file that is #included"
         ),
     },
     test="grep -rnE '#include.*[.]cu\\b' SOURCE_DIR  # is a compiled file also included?",
@@ -74,10 +67,6 @@ DUPLICATE_DEVICE_SYMBOL = Cause(
 _INCLUDED = "one file may #include the file that defines the kernel"
 _IN_HEADER = "a header that both files include may define it"
 _UNRELATED = "two unrelated definitions may share the name"
-_DEVICE_FUNCTION = re.compile(r"(?:d|dev)_|atomic[A-Z]|_*(?:warp|shfl)")
-_DEVICE_TYPE = re.compile(
-    r"\b(?:float|double|u?int|u?char)[234]\b|\b__half|\bcurandState|\b(?:texture|surface)<"
-)
 _INCLUDES = "has the same code, so one source #includes the other"
 
 
@@ -178,24 +167,12 @@ def guess_on_host(seen: Sighting) -> Iterator[Guess]:
     if has_stub or role(seen.symbol) is Role.KERNEL_STUB:
         yield Guess(INCLUDED_CU, 7, _INCLUDED)
         yield Guess(DUPLICATE_DEVICE_SYMBOL, 3, _UNRELATED)
-    elif seen.from_cuda_file and _is_like_a_kernel(seen, in_both):
+    elif seen.from_cuda_file and _is_function(seen) and seen.is_named_kernel:
         yield Guess(INCLUDED_CU, 4, _INCLUDED)
         yield Guess(DUPLICATE_DEVICE_SYMBOL, 2, _UNRELATED)
     elif in_both and not re.search(r"\b[A-Z]\w*::[~\w]+$", seen.name.partition("(")[0]):
         yield Guess(DEVICE_FUNCTION_IN_HEADER, 2, _IN_HEADER)
         yield Guess(DUPLICATE_DEVICE_SYMBOL, 1, _UNRELATED)
-    is_data = not _is_function(seen) and name_words(name) & {"c", "d", "dev", "device", "constant"}
-    looks_so = is_data or _DEVICE_TYPE.search(seen.name) or _DEVICE_FUNCTION.match(name)
-    if looks_so and seen.from_cuda_file:
-        yield Guess(DEVICE_FUNCTION_IN_HEADER, 3, _IN_HEADER)
-        yield Guess(DUPLICATE_DEVICE_SYMBOL, 0.5, _UNRELATED)
-
-
-def _is_like_a_kernel(seen: Sighting, in_both: bool) -> bool:
-    if getattr(seen.first, "source", "").endswith(".cu") and not _have_one_name(seen):
-        return True
-    is_named = seen.is_named_kernel or "kernels" in name_words(qualified_name(seen.symbol))
-    return _is_function(seen) and (is_named or (in_both and has_c_linkage(seen.symbol)))
 
 
 def _is_function(seen: Sighting) -> bool:

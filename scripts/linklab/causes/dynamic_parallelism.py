@@ -7,7 +7,6 @@ from linklab.causes.missing_rdc import SEPARATE_COMPILATION, relocatable_actions
 from linklab.engine import Cause, Evidence, Finding, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model.log import Notice, Stage
-from linklab.symbols import Role, role
 
 LAUNCH_WITHOUT_RDC = Cause(
     "launch-without-rdc",
@@ -53,17 +52,9 @@ def wait_in_device_code(evidence: Evidence, notice: Notice) -> Iterator[Finding]
     yield Finding(DEVICE_SYNCHRONIZE_REMOVED.name, "certain", headline, (clue,))
 
 
-@on_guess(Symptom.IN_ONE_FILE)
-def guess_in_one_file(seen: Sighting) -> Iterator[Guess]:
-    if role(seen.symbol) is Role.DEVICE_RUNTIME:
-        yield Guess(LAUNCH_WITHOUT_RDC, 4, "nvcc calls it to launch a kernel")
-
-
 @on_guess(Symptom.IN_ONE_FILE, Symptom.DEVICE_RUNTIME)
 def guess_wait(seen: Sighting) -> Iterator[Guess]:
     is_alone = all(message.symbol == seen.symbol for message in seen.log.undefined(*Stage))
-    reason = "from CUDA 12 on, device code cannot call it at all"
-    if _WAIT.match(seen.name) and seen.symptom is Symptom.IN_ONE_FILE:
-        yield Guess(DEVICE_SYNCHRONIZE_REMOVED, 4.5, reason)
-    elif _WAIT.match(seen.name) and is_alone:
-        yield Guess(DEVICE_SYNCHRONIZE_REMOVED, 9, reason)
+    if _WAIT.match(seen.name) and is_alone:
+        weight = 4.5 if seen.symptom is Symptom.IN_ONE_FILE else 9
+        yield Guess(DEVICE_SYNCHRONIZE_REMOVED, weight, "from CUDA 12, device code cannot call it")

@@ -6,7 +6,7 @@ from linklab.engine import Cause, Clue, Finding
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.log import Topic
+from linklab.model.log import FileName, Topic
 from linklab.symbols import Role, base_name, demangle, has_c_linkage, qualified_name, role
 
 EXTERN_C_MISMATCH = Cause(
@@ -55,7 +55,8 @@ def other_linkage(problem: Problem) -> Iterator[Finding]:
 def guess(seen: Sighting) -> Iterator[Guess]:
     if seen.is_device_work and not seen.is_void_template:
         reason = 'only one of its declarations may say extern "C"'
-        yield Guess(EXTERN_C_MISMATCH, 4 if seen.has_cuda_input else 2, reason)
+        is_linked = any(seen.evidence.is_cuda(FileName(name)) for name in seen.own_inputs)
+        yield Guess(EXTERN_C_MISMATCH, 4 if is_linked else 2, reason)
     for notice in seen.log.notices(_OTHER_LINKAGE) if seen.log.mentions_cuda else ():
         if base_name(notice.symbol) == base_name(seen.symbol):
             remark = f"found {notice.symbol}, with the other language linkage"

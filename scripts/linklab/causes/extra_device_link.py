@@ -19,7 +19,6 @@ _IN_LIBRARIES = {
     ),
     BuildSystem.MSBUILD: "set CUDA Linker > Perform Device Link to No in the static libraries",
 }
-_IN_BAZEL = "build the parts as cuda_objects and device-link them in one cuda_library"
 
 DOUBLE_DLINK = Cause(
     "double-dlink",
@@ -27,7 +26,7 @@ DOUBLE_DLINK = Cause(
         "device-link once, at the executable, over all relocatable objects and archives; let "
         "libraries ship their -dc objects and no -dlink object"
     ),
-    fix_in={**_IN_LIBRARIES, BuildSystem.BAZEL: _IN_BAZEL},
+    fix_in=_IN_LIBRARIES,
     fires=["multiple definition of `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
     silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
@@ -116,8 +115,3 @@ def _linked_twice(
 @on_guess(Symptom.ON_DEVICE)
 def guess(seen: Sighting) -> Iterator[Guess]:
     yield Guess(PRELINKED_ARCHIVE, 1.2, "its archive may hold a device-link object of its own")
-    for name, maker in seen.feeding.items():
-        if name.member and maker.action is Action.DEVICE_LINK:
-            remark = "has already device-linked the archive, so nvlink passes it over"
-            drop = act.DropDeviceLink(act.Step(name.path, name.leaf, command=maker), seen.step)
-            yield Guess(PRELINKED_ARCHIVE, 9, seen.evidence.clue(name, remark), actions=(drop,))

@@ -1,6 +1,5 @@
 """A library of the toolchain is not given to the host link, or the linker cannot find it."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -9,8 +8,7 @@ from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.link.stand_ins import runtime_name
-from linklab.model.actions import AddFlag, AddInput, Step
-from linklab.model.command import Action
+from linklab.model.actions import AddInput
 from linklab.model.log import BuildSystem, Notice, Stage
 from linklab.model.releases import nvidia_library
 from linklab.symbols import Role, has_c_linkage, library_of, role
@@ -22,11 +20,9 @@ def _adding(library: str, target: str) -> dict[BuildSystem, str]:
     return {
         BuildSystem.CMAKE: found if target else f"target_link_libraries(<target> {library})",
         BuildSystem.MSBUILD: f"add {library}.lib to Linker > Input > Additional Dependencies",
-        BuildSystem.BAZEL: f"add the target of lib{library} to deps",
         BuildSystem.SETUPTOOLS: f"add '{library}' to the extension's libraries",
         BuildSystem.TORCH_EXTENSION: f"add '{library}' to CUDAExtension's libraries",
         BuildSystem.MESON: f"add dependency('cuda', modules: ['{library}']) to its dependencies",
-        BuildSystem.CARGO: f'in build.rs, print "cargo:rustc-link-lib={library}"',
     }
 
 
@@ -82,8 +78,6 @@ DEPENDENCY_NOT_FOUND = Cause(
 
 _CAUSES = {"cudart": MISSING_CUDART, "cudadevrt": MISSING_CUDADEVRT, "cuda": MISSING_DRIVER_LIBRARY}
 _LIBRARY = r"-l(?:CUDA::|:lib)?(?P<symbol>[\w+-]+(?:\.\d+)*)"
-_ARCHIVE_OR_SHARED = r"(?P<file>[^\s'\"`‘]{0,500}/lib(?P<symbol>[\w+-]+)\.(?:a|so)[.\d]*)"
-_HAS_ARCHIVE = re.compile("cublas|cufft|curand|cusolver|cusparse|npp|nvrtc|nvJitLink")
 _CMAKE_NAMES = {"nvidia-ml": "nvml", "cufile": "cuFile"}
 _FINDING_IT = {
     "toolkit": 'add -L"$CUDA_HOME/lib64" to the link; the toolkits of conda and pip keep their '
@@ -105,7 +99,6 @@ _DRIVER_PART_ABSENT = (
 @on_notice(
     rf"can ?(?:not )+find {_LIBRARY}",
     rf"unable to find library {_LIBRARY}",
-    rf"library not found for {_LIBRARY}",
     rf"ld: file not found: {_LIBRARY}",
     rf"ne peut (?:pas )?trouver {_LIBRARY}",
     rf"no se puede encontrar {_LIBRARY}",
@@ -115,7 +108,6 @@ _DRIVER_PART_ABSENT = (
     rf": kann {_LIBRARY}",
     rf"{_LIBRARY} が見つかりません",
     r"library not found: (?P<symbol>[\w.+-]+)",
-    r"ld: library <symbol> not found",
     r"could not find native static library \W?(?P<symbol>[\w+-]+)",
     r"cannot find (?:\S*/)?lib(?P<symbol>[\w+-]+)\.(?:so|a)\b",
     r"could not open \W?(?P<symbol>[\w+-]+)\.lib\b",
@@ -129,17 +121,8 @@ def not_found(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
         return
     cause = _CAUSES.get(name, MISSING_TOOLKIT_LIBRARY)
     headline = f"the link asks for the library {notice.symbol}, and the linker cannot find it"
-    link = evidence.failed_link(notice, Action.LINK)
-    for folder in link.library_folders if link else ():
-        other = os.path.abspath(evidence.files.directory / folder).removesuffix("64")
-        files = (f"{other}/lib{notice.symbol}.{suffix}" for suffix in ("so", "a"))
-        if link and folder.endswith("lib64") and any(map(os.path.exists, files)):
-            clue = Clue(other, "has it, and the link looks in lib64")
-            action = AddFlag(Step(link.output, command=link), f"-L{other}")
-            yield Finding(cause.name, "certain", headline, (clue,), actions=(action,))
-            return
-    fix = library.withdrawn or _FINDING_IT[library.home].format(name)
-    if evidence.log.on_windows and library.home != "elsewhere" and not library.withdrawn:
+    fix = _FINDING_IT[library.home].format(name)
+    if evidence.log.on_windows and library.home != "elsewhere":
         fix = f"add the folder of {name}.lib, usually $(CUDA_PATH)\\lib\\x64, to the library path"
     yield Finding(cause.name, "certain", headline, fix=fix)
 
@@ -148,33 +131,6 @@ def _undecorated(text: str) -> str:
     """Take off what CMake leaves around the name of a library that it could not resolve."""
     name = re.sub(r"^(?:CUDA|opencv_dep)_|(?:_static)?(?:_LIBRARY-NOTFOUND|\.[\d.]+)?$", "", text)
     return name.lower() if name.isupper() else name
-
-
-@on_notice(
-    rf"No rule to make target \W?{_ARCHIVE_OR_SHARED}",
-    rf"ninja: error: \W?{_ARCHIVE_OR_SHARED}\W*, needed by",
-    rf"(?:cc|\+\+|clang)[-.\d]*: error: {_ARCHIVE_OR_SHARED}: No such file",
-    rf"error: no such file or directory: \W?{_ARCHIVE_OR_SHARED}",
-    r"^CUDA_(?P<symbol>\w+)_LIBRARY(?: \(ADVANCED\))?$",
-    r"failed to link against lib(?P<symbol>\w+)",
-    r"^CUDA::(?P<symbol>\w+)$",
-    r'links to target "CUDA::(?P<symbol>\w+)',
-)
-def not_configured(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    """The build stops short of the link: it has no path for the library, or a wrong one."""
-    name = _undecorated(notice.symbol)
-    if library := nvidia_library(name):
-        fix = (
-            f"install lib{name} or correct its path (the driver's have stubs in lib64/stubs); in "
-            "CMake, delete CMakeCache.txt, set CUDAToolkit_ROOT and call find_package(CUDAToolkit)"
-        )
-        yield Finding(
-            _CAUSES.get(name, MISSING_TOOLKIT_LIBRARY).name,
-            "likely" if notice.file else "possible",
-            f"the build needs the library {name}, and does not find it",
-            (evidence.clue(notice.file, "is not there"),) if notice.file else (),
-            library.withdrawn or fix,
-        )
 
 
 @on_notice(
@@ -220,21 +176,16 @@ def runtime_not_on_the_link(problem: Problem) -> Iterator[Finding]:
 @on_guess(Symptom.OF_A_LIBRARY)
 def guess_left_out(seen: Sighting) -> Iterator[Guess]:
     cause, library = _CAUSES.get(seen.library, MISSING_TOOLKIT_LIBRARY), seen.library
-    # The toolkit's archives call functions that only its other archives export.
-    if _HAS_ARCHIVE.match(library) and seen.by_toolkit_archive:
-        library += "_static"
     fix = ""
     if cause is MISSING_TOOLKIT_LIBRARY:
         known = nvidia_library(library)
         target = _CMAKE_NAMES.get(library, library if known and known.home == "toolkit" else "")
         plain = f"add -l{library} to the link, after the objects"
         fix = _adding(library, target).get(seen.evidence.build_system, plain)
-    actions = (AddInput(seen.step, f"-l{library}"),) if seen.link else ()
+    can_add = seen.link and not seen.is_library_given
+    actions = (AddInput(seen.step, f"-l{library}"),) if can_add else ()
     reason = f"lib{seen.library} has it, and may be missing from the link"
-    if seen.is_library_given:
-        yield Guess(cause, 4, reason, fix)
-    else:
-        yield Guess(cause, 6, reason, fix, actions)
+    yield Guess(cause, 4 if seen.is_library_given else 6, reason, fix, actions)
     if seen.is_library_left_out:
         yield Guess(cause, 7, Clue("the link", f"is not given lib{seen.library}"))
     if seen.is_versioned:

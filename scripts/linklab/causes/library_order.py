@@ -19,9 +19,6 @@ LIBRARY_ORDER = Cause(
             "declare with target_link_libraries which library needs which; CMake orders them from "
             "that"
         ),
-        BuildSystem.BAZEL: (
-            "declare the library in deps of the target that uses it, not in linkopts"
-        ),
     },
     test="make VERBOSE=1 | tail  # does the library come before the file that needs it?",
     fires=["g++ -lcudart a.o -o run\na.o: undefined reference to `cudaFree'"],
@@ -100,9 +97,6 @@ def guess_module(seen: Sighting) -> Iterator[Guess]:
 def guess_own_library(seen: Sighting) -> Iterator[Guess]:
     if seen.is_device_work and not seen.at_load:
         yield Guess(LIBRARY_ORDER, 1, "its library may come too early")
-    for file in [f for f in seen.passed_over if re.search("cuda|gpu", f.leaf.lower())][:1]:
-        clue = seen.evidence.clue(file, "defines it, but does not follow it on the link")
-        yield Guess(LIBRARY_ORDER, 7, clue)
 
 
 def _too_early(seen: Sighting, weight: int) -> Iterator[Guess]:

@@ -7,7 +7,7 @@ from linklab.engine import Cause, Clue, Evidence, Finding, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.actions import AddFlag
 from linklab.model.log import BuildSystem, Notice, Stage, Topic
-from linklab.symbols import demangle, qualified_name
+from linklab.symbols import demangle
 
 REGISTER_LIMIT = Cause(
     "register-limit",
@@ -86,14 +86,6 @@ def registers(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 @on_guess(_OUT_OF_RESOURCES)
 def guess_registers(seen: Sighting) -> Iterator[Guess]:
     yield Guess(REGISTER_LIMIT, 3, "a function in another file may have raised the count")
-
-
-@on_notice(r"(?:function <symbol> )?uses too much data for compiler-generated constants")
-def literals(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    clue = Clue(qualified_name(notice.symbol), "reaches more literals than fit in 64 KiB")
-    headline = "the compiler's own constants overflow constant memory"
-    fix = "compile with -Xptxas --disable-optimizer-constants"
-    yield Finding(CONSTANT_OVERFLOW.name, "likely", headline, (clue,), fix)
 
 
 @on_notice(rf"uses too much (?:global )?constant data{_OVER_LIMIT}")

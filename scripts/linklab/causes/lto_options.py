@@ -20,8 +20,12 @@ _SET_BY_FAST_MATH = ("-ftz", "-prec-div", "-prec-sqrt", "-fmad")
 
 @on_notice(r"option values for <symbol> do not match")
 def options_differ(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    """Where the commands are known, take the option off the compiles that have it."""
-    setters = _setters(evidence, notice)
+    """Where the commands are known, take the option off the compiles, if only some have it."""
+    names = (notice.symbol, "-use_fast_math" if notice.symbol in _SET_BY_FAST_MATH else "")
+    compiles = [c for c in evidence.files.commands if c.action is Action.COMPILE and _is_lto(c)]
+    setters = [(c, f) for c in compiles for f in sorted(c.flags) if f.partition("=")[0] in names]
+    if len(setters) >= len(compiles):
+        setters = []
     yield Finding(
         LTO_OPTION_MISMATCH.name,
         "certain",
@@ -33,19 +37,5 @@ def options_differ(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     )
 
 
-def _setters(evidence: Evidence, notice: Notice) -> list[tuple[Command, str]]:
-    """The LTO compiles that set the option, if the others leave it alone."""
-    compiles = {
-        command.output: command
-        for command in evidence.files.commands
-        if command.action is Action.COMPILE
-        and ("-dlto" in command.flags or any(a.startswith("lto") for a in command.architectures))
-    }
-    names = {notice.symbol, *(["-use_fast_math"] if notice.symbol in _SET_BY_FAST_MATH else [])}
-    setters = [
-        (command, flag)
-        for command in compiles.values()
-        for flag in sorted(command.flags)
-        if flag.partition("=")[0] in names
-    ]
-    return setters if len({command.output for command, _ in setters}) < len(compiles) else []
+def _is_lto(command: Command) -> bool:
+    return "-dlto" in command.flags or any(a.startswith("lto") for a in command.architectures)

@@ -42,15 +42,7 @@ MISSING_DLINK = Cause(
             "CUDA_RESOLVE_DEVICE_SYMBOLS ON), with CUDA among the languages of project()"
         ),
         BuildSystem.MSBUILD: "set CUDA Linker > Perform Device Link to Yes in the final project",
-        BuildSystem.BAZEL: (
-            "set rdc = True on the cuda_library that gathers the relocatable code, so that it "
-            "device-links"
-        ),
         **_FOR_PROGRAMS_AND_LIBRARIES,
-        BuildSystem.CARGO: (
-            "in build.rs, run nvcc -dlink -Xcompiler -fPIC, with their -arch, over the -dc "
-            "objects, and add its output to the library"
-        ),
     },
     fires=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
     silent=["                 U __cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e"],

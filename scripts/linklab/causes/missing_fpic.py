@@ -19,10 +19,6 @@ MISSING_FPIC = Cause(
             "FindCUDA, put -Xcompiler -fPIC in CUDA_NVCC_FLAGS"
         ),
         BuildSystem.MESON: "give pic: true to every static_library that goes into the shared one",
-        BuildSystem.CARGO: (
-            'in build.rs, give nvcc "-Xcompiler", "-fPIC" for every object, as Rust links '
-            "position-independent programs"
-        ),
     },
     fires=["ld: a.cu.o: relocation R_X86_64_32 against `.bss' can not be used"],
     silent=["ld: libz.a(crc.o): relocation R_X86_64_32 against `.bss' can not be used"],

@@ -21,16 +21,12 @@ SEPARATE_COMPILATION = {
         "target of each file that takes part"
     ),
     BuildSystem.MSBUILD: "set CUDA C/C++ > Common > Generate Relocatable Device Code to Yes",
-    BuildSystem.BAZEL: "set rdc = True on the cuda_library",
     BuildSystem.TORCH_EXTENSION: (
         "add -rdc=true to extra_compile_args['nvcc'] and pass dlink=True to CUDAExtension"
     ),
     BuildSystem.MESON: (
         "add '-rdc=true' to the cuda_args of each target that takes part, and the "
         "-arch to the program's link_args"
-    ),
-    BuildSystem.CARGO: (
-        'in build.rs, add .flag("-rdc=true") to the cc::Build that has .cuda(true)'
     ),
 }
 MISSING_RDC = Cause(
@@ -126,5 +122,3 @@ def guess_caller(seen: Sighting) -> Iterator[Guess]:
 @on_guess(Symptom.ON_DEVICE)
 def guess_definer(seen: Sighting) -> Iterator[Guess]:
     yield Guess(MISSING_RDC, 1.4, "the file that defines it may have been compiled without -dc")
-    if whole := [name for name, c in seen.feeding.items() if c.as_cuda and not c.relocatable]:
-        yield Guess(MISSING_RDC, 4, seen.evidence.clue(whole[0], "was compiled without -dc"))

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
-from linklab.model import releases
 from linklab.model.actions import ReplaceFlag, Step
 from linklab.model.log import BuildSystem, Notice
 
@@ -46,26 +45,15 @@ _LIKE_A_HOST_FLAG = re.compile(r"-(?:W(?!default-|missing-launch|ext-)|f(?!orwar
 )
 def unsupported_architecture(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """nvcc may report `compute_60` where the command says `sm_60`."""
-    found = re.fullmatch(r"(?:sm|compute|lto)_(\d{2,3})([af]?)", notice.symbol)
-    added, dropped = releases.support(int(found[1]), found[2]) if found else ("", "")
-    remark, fix = f"is in no toolkit up to {releases.RELEASES[-1]}", ""
-    if added and dropped:
-        remark = f"is only in toolkits from {added}, and {dropped} dropped it"
-    elif dropped:
-        remark = f"was dropped in {dropped}"
-        fix = f"take it out or name a newer GPU; to keep it, use a toolkit before {dropped}"
-    elif added:
-        remark = f"came with {added}, so this toolkit is too old for it"
-        fix = f"use {added} or newer; or name an older GPU, whose PTX also runs on this one"
-    spelling = rf"(?:sm|compute|lto)_{found[1]}{found[2]}\b" if found else re.escape(notice.symbol)
+    found = re.fullmatch(r"(?:sm|compute|lto)_(\d{2,3}[af]?)", notice.symbol)
+    spelling = rf"(?:sm|compute|lto)_{found[1]}\b" if found else re.escape(notice.symbol)
     command = evidence.failed_with(notice, spelling) if notice.symbol else None
     flag = re.findall(spelling, " ".join(command.words))[-1] if command else notice.symbol
     yield Finding(
         UNSUPPORTED_ARCHITECTURE.name,
         "certain",
         f"this toolkit cannot compile for {flag}",
-        (Clue(flag, remark),),
-        fix,
+        (Clue("", "a toolkit drops the oldest GPUs, and does not know later ones"),),
         actions=(ReplaceFlag(Step(command.output, command=command), flag),) if command else (),
     )
 

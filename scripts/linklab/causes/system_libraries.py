@@ -1,12 +1,11 @@
 """A link lacks a library of the system that nvcc would have added."""
 
-import re
 from collections.abc import Iterator
 
-from linklab.engine import Cause, Clue
+from linklab.engine import Cause
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model import actions as act
-from linklab.model.log import BuildSystem, FileName, files_of
+from linklab.model.log import BuildSystem, files_of
 
 MISSING_CXX_RUNTIME = Cause(
     "missing-cxx-runtime",
@@ -37,8 +36,6 @@ MISSING_SYSTEM_LIBRARIES = Cause(
     silent=["libplugins.a(open.o): undefined reference to `dlopen'"],
 )
 
-_C_COMPILER = re.compile(r"(?:\S+-)?(?:g?cc|clang|gfortran|mpicc|mpif\w+)(?:-[\d.]+)?")
-
 
 @on_guess(Symptom.OF_THE_SYSTEM, Symptom.OF_THE_PROJECT)
 def guess_system(seen: Sighting) -> Iterator[Guess]:
@@ -61,12 +58,7 @@ def guess_cxx_runtime(seen: Sighting) -> Iterator[Guess]:
     is_old = seen.version and seen.at_load
     is_basic = any(name.startswith(("__", "std")) for name in seen.symbols) and not is_old
     is_absent = is_basic or any("libstdc++" in file.leaf for file in seen.passed_over)
-    linker = FileName(seen.link.words[0]).leaf if seen.link else ""
-    is_for_cuda = seen.has_cuda_input or seen.from_cuda_file
-    if _C_COMPILER.fullmatch(linker) and is_for_cuda and not seen.is_library_given:
-        clue = Clue(linker, "links the CUDA objects, and adds no libstdc++")
-        yield Guess(MISSING_CXX_RUNTIME, 6, clue, actions=added)
-    elif is_absent and seen.log.mentions_cuda:
+    if is_absent and seen.log.mentions_cuda:
         yield Guess(MISSING_CXX_RUNTIME, 6 if seen.from_cuda_file else 3, reason, actions=added)
     elif all(m.symbol[:11] == "__cxa_guard" and not files_of(m) for m in seen.log.messages):
         yield Guess(MISSING_CXX_RUNTIME, 2, "the launch stub of every kernel needs it")

@@ -12,7 +12,7 @@ from linklab.binaries.build_files import BuildFiles
 from linklab.findings import Clue
 from linklab.model.binary import Binary
 from linklab.model.command import Action, Command
-from linklab.model.log import BuildSystem, FileName, Message, Undefined, files_of
+from linklab.model.log import BuildSystem, FileName, Message, files_of
 
 _LONG_NAME = 48
 _LOOK_BACK = 1000
@@ -51,15 +51,9 @@ class Evidence:
         return self.log.commands[max(0, end - _LOOK_BACK) : end][::-1]
 
     def failed_compile(self, message: Message) -> Command | None:
-        """The whole-program compile that printed a message.
-
-        A shell loop hides its commands, and then an error is from the one that made no object.
-        """
+        """The whole-program compile that printed a message."""
         failed = [command for path in self.failed_outputs for command in self.files.makers(path)]
         commands = [*failed, *self.commands_before(message)[:_JOBS]]
-        if isinstance(message, Undefined) and not any(command.as_cuda for command in failed):
-            compiles = (c for c in commands + self._recorded if c.action is Action.COMPILE)
-            commands[:0] = [c for c in compiles if not self.files.locate(c.output)]
         return next((c for c in commands if c.as_cuda and not c.relocatable), None)
 
     def failed_with(self, message: Message, pattern: str) -> Command | None:
@@ -113,11 +107,9 @@ class Evidence:
         if isinstance(subject, str):
             return subject
         if isinstance(subject, Path):
-            base = next(
-                (b for b in (self.files.root, self.files.directory) if b in subject.parents), None
-            )
-            if base:
-                return str(subject.relative_to(base))
+            for base in (self.files.root, self.files.directory):
+                if base in subject.parents:
+                    return str(subject.relative_to(base))
             if not subject.is_absolute():
                 return subject.name
             return min(str(subject), os.path.relpath(subject, self.files.root), key=len)

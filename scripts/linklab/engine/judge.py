@@ -1,12 +1,11 @@
 """Runs the rules, folds their findings by cause and ranks them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from linklab.engine import link_model, registry
 from linklab.engine.evidence import Evidence
 from linklab.engine.guessing import guesses
-from linklab.engine.registry import Rule
 from linklab.findings import Finding, Severity
 from linklab.model.log import Message, Notice, Stage
 from linklab.symbols import demangle_all
@@ -29,7 +28,7 @@ def diagnose(evidence: Evidence) -> list[Finding]:
         settled.update(m for f in news if f.confidence != "possible" for m in f.explains)
         findings += news
     if not any(f.severity is Severity.ERROR and f.confidence != "possible" for f in findings):
-        silent = _apply(registry.file_rules(), evidence)
+        silent = [finding for rule in registry.file_rules() for finding in rule(evidence)]
         known = {finding.cause for finding in findings if finding.actions}
         # The compiler's warning tells these two apart, which their files cannot.
         if any(finding.cause == "extern-variable-without-rdc" for finding in findings):
@@ -41,11 +40,7 @@ def diagnose(evidence: Evidence) -> list[Finding]:
 def inspect(evidence: Evidence) -> list[Finding]:
     """Judge files alone, and the links that they are yet to go through."""
     rules = [*registry.file_rules(), link_model.from_files]
-    return _conclude(_apply(rules, evidence))
-
-
-def _apply(rules: Iterable[Rule], evidence: Evidence) -> list[Finding]:
-    return [finding for rule in rules for finding in rule(evidence)]
+    return _conclude([finding for rule in rules for finding in rule(evidence)])
 
 
 def _rank(finding: Finding) -> tuple[int, bool]:

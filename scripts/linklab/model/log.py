@@ -8,9 +8,11 @@ from typing import Literal
 
 from linklab.model.command import Command
 
-_CUDA_OBJECT = re.compile(r"\.cuh?\.o(?:bj)?$|\.cuh?$|\.cu_o$|\.cuo$|_generated_|tmpxft_|cudafe1")
+_CUDA_OBJECT = re.compile(
+    r"\.cuh?\.o(?:bj)?$|\.cuh?$|\.cu_o$|\.cuo$|_generated_|tmpxft_|cudafe1"
+    r"|device[-_]link|intermediate_link|dlink|[._]link\.o|link\.stub"
+)
 _TEMPORARY = re.compile(r"(?:\btmpxft_|^(?:\w:)?/.*/cc\w{6}\.)[^/]*$")
-_DEVICE_LINK = re.compile(r"device[-_]link|intermediate_link|dlink|[._]link\.o|link\.stub")
 _SOURCE = re.compile(r"\.(?:cuh?|cpp|cc|cxx|c|h|hpp)$")
 _CMAKE_TARGET = re.compile(r"CMakeFiles/([^/]+)\.dir/")
 _SHARED_LIBRARY = re.compile(r"\.(?:so(?:\.\d+)*|dll|dylib|pyd)$")
@@ -38,12 +40,7 @@ class FileName:
     @property
     def looks_like_cuda(self) -> bool:
         """Whether the log alone suggests that nvcc made this file."""
-        return self.from_nvcc or self.looks_like_device_link or bool(_CUDA_OBJECT.search(self.leaf))
-
-    @property
-    def looks_like_device_link(self) -> bool:
-        """Whether the name is one that build systems give to the output of a device link."""
-        return bool(_DEVICE_LINK.search(self.leaf))
+        return self.from_nvcc or bool(_CUDA_OBJECT.search(self.leaf))
 
     @property
     def is_binary(self) -> bool:
@@ -122,8 +119,6 @@ class Duplicate:
     second: FileName | None = None
     is_code: bool = False
     line: int = field(default=0, compare=False)
-    source: str = ""
-    """The source file to which debug information traces both definitions."""
 
 
 @dataclass(frozen=True)
@@ -160,9 +155,7 @@ class BuildSystem(enum.Enum):
     PLAIN = "Make or a script"
     CMAKE = "CMake"
     MSBUILD = "Visual Studio"
-    BAZEL = "Bazel"
     MESON = "Meson"
-    CARGO = "Cargo"
     SETUPTOOLS = "setuptools"
     TORCH_EXTENSION = "PyTorch's cpp_extension"
 

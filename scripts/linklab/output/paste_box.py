@@ -4,7 +4,6 @@ No cause is named here. Each topic is put to the diagnoser, with each kind of sy
 change the answer, and the causes that come back are recorded.
 """
 
-from collections import Counter
 from pathlib import Path
 
 from linklab.binaries.build_files import BuildFiles
@@ -41,17 +40,12 @@ _KINDS = {
     r"^void [^(]*<|^_Z\w*I\w+E[vT]": "void kernel<float>(float*)",
     r"^std::|^_Z(?:NK?)?St|^_Z\d(?:sqrt|pow|exp|log)": "std::abs(int)",
     r"[Kk]ernel": "kernel(float*)",
-    r"\b(?:float|double|int)[234]\b|^(?:d|dev)_|^atomic": "dot(float3)",
     r"[Cc]uda|CUDA|[Gg]pu|GPU|CUstream_st|dim3": "step_gpu(float*)",
     "^$": "",
     "": "step",
 }
-_FILES: tuple[dict[str, str], ...] = (
-    {},
-    {"file": "a.cu.o", "other_file": "b.cu.o"},
-    {"file": "liba.a(a.cu.o)", "other_file": "libb.a(b.cu.o)"},
-)
-_WEIGHTS = {"certain": 30, "likely": 24, "possible": 12}
+_FILES = {"file": "a.cu.o", "other_file": "b.cu.o"}
+_WEIGHTS = {"certain": 1, "likely": 0.8, "possible": 0.4}
 
 
 def paste_box_table() -> dict[str, list[dict[str, object]]]:
@@ -82,12 +76,7 @@ def _guesses(topic: Topic, number: int) -> list[dict[str, object]]:
 
 
 def _causes(topic: Topic, symbol: str) -> dict[str, float]:
-    points: Counter[str] = Counter()
-    for files in _FILES:
-        hit = Hit(topic, {"symbol": symbol, **files}, f"{files.get('file', '')}:(.text): ", "")
-        found = messages.read([""], {0: hit})
-        evidence = Evidence(BuildFiles(Log(tuple(found), mentions_cuda=True), Path(), search=False))
-        for rank, finding in enumerate(judge.diagnose(evidence)):
-            points[finding.cause] += _WEIGHTS[finding.confidence] - rank
-    most = _WEIGHTS["certain"] * len(_FILES)
-    return {cause: round(total / most, 2) for cause, total in points.most_common()}
+    hit = Hit(topic, {"symbol": symbol, **_FILES}, "a.cu.o:(.text): ", "")
+    log = Log(tuple(messages.read([""], {0: hit})), mentions_cuda=True)
+    ranked = enumerate(judge.diagnose(Evidence(BuildFiles(log, Path(), search=False))))
+    return {f.cause: round(_WEIGHTS[f.confidence] - rank / 30, 2) for rank, f in ranked}

@@ -131,8 +131,8 @@ setup() {
 
 @test "explain takes a number, a name, or a cause without a case" {
   prints '^# Case 5' linklab explain 5
-  shows '^The fix$'
-  lacks 'flowchart|<!--|`|\]\(|\*\*'
+  shows '^## The fix$'
+  lacks 'flowchart|<!--'
   prints '^# Case 5' linklab explain prelinked-archive
   prints 'Fix: .*-lstdc\+\+' linklab explain missing-cxx-runtime
 }

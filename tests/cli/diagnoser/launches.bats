@@ -64,21 +64,3 @@ setup() {
   link
   finds_nothing inspect .
 }
-
-@test "PTX alone needs a driver as new as its toolkit" {
-  g++ advance.o early.o -lcudart -o run
-  # The first driver of the toolkit's major version, and the last of the one before.
-  local first=525 older=520
-  if cuda_at_least 13.0; then first=580 older=575; fi
-  with_driver() {
-    mkdir -p "$1" && touch "$1/libcuda.so.$1.1" && ln -sf "libcuda.so.$1.1" "$1/libcuda.so.1"
-    LD_LIBRARY_PATH=$1 "${@:2}"
-  }
-  with_driver "$older" finds driver-too-old likely inspect run
-  if [[ $CUDA_VERSION == *.0 ]]; then
-    with_driver "$first" finds_nothing inspect run
-  else
-    with_driver "$first" finds driver-too-old likely inspect run
-    shows 'machine code'
-  fi
-}

@@ -91,8 +91,7 @@ def _message(lines: Sequence[str], number: int, hit: Hit, current: FileName | No
         case said.DUPLICATE_ON_HOST:
             first, second = (other, file) if file else places.definers(line, hit, below, current)
             is_code = "(.text" in hit.before or ("LNK2" in line and "(" in symbol)
-            source = places.shared_source(hit, below)
-            return Duplicate(Stage.HOST_LINK, symbol, first, second, is_code, number, source)
+            return Duplicate(Stage.HOST_LINK, symbol, first, second, is_code, number)
     match hit.topic.files:
         case "object":
             listed = places.listed(below)

@@ -10,7 +10,7 @@ from linklab.observe.logs.names import file_name
 
 _LINKER = re.compile(r"(?:^|[/\\\s-])(?:ld(?:\.\w+)?|mold)(?:\.exe)? ?: (?:(?:error|warning): )?")
 _BINARY = re.compile(
-    r"((?:[A-Za-z]:)?[^:：]*?\.(?:(?:a|lib|lo|rlib)\([^()]+\)|\w*o|obj|so[.\d]*|dylib))"
+    r"((?:[A-Za-z]:)?[^:：]*?\.(?:(?:a|lib|lo|rlib)\([^()]+\)|\w*o|obj|so[.\d]*))"
     r"(?= ?[:：(]|$)"
 )
 _WINDOWS_BINARY = re.compile(r"(?<![\w.+-])[\w.+-]+\.(?:lib ?\([^()]+\)|(?:obj|o|lib)\b)")
@@ -18,7 +18,6 @@ _MADE_BY_NVCC = re.compile(
     r"tmpxft_|\.cudafe1\.|\.cuh?:|cuda_runtime\.h:|link\.stub|__sti____cuda|__device_stub"
 )
 _CUDA_SOURCE = re.compile(r"tmpxft_\w+-\d+_([\w-]+)|(?<![\w-])([\w-]+)\.cu:")
-_SOURCE_LINE = re.compile(r"(?<![\w.+-])([\w.+-]+\.\w+):\d+[:：]")
 _LLD_ARCHIVE = re.compile(r"(\S+?):\(.*\) in archive (.+)")
 _FIRST_DEFINED = re.compile(
     "first defined here|previous definition here|première fois|zuerst hier|primero se definió"
@@ -43,8 +42,6 @@ def user(
     """The file that refers to an undefined symbol."""
     if "LNK2" in line:
         return next(iter(_on_windows(hit.before) + _on_windows(hit.after)), None)
-    if line.endswith("referenced from:"):
-        return file_name(following[0].rpartition(" in ")[2]) if following else None
     return next(iter(listed(following)), None) or in_prefix(hit.before, current)
 
 
@@ -56,25 +53,12 @@ def definers(
     if "LNK2" in line:
         after = _on_windows(hit.after)
         files = [next(iter(after), None), *_on_windows(hit.before), *after[1:]]
-    elif line.endswith(" in:"):
-        files = [file_name(spelling) for spelling in following[:2]]
     else:
-        first = in_prefix(_first_definition(hit, following))
+        texts = [hit.after.lstrip("; "), *following[:1]]
+        first = in_prefix(next(filter(_FIRST_DEFINED.search, texts), ""))
         files = [*listed(following)] or [first, in_prefix(hit.before, current)]
     first, second, *_ = [*files, None, None]
     return first, second
-
-
-def shared_source(hit: Hit, following: Sequence[str]) -> str:
-    """The source file to which debug information traces both definitions, if it is one line."""
-    here = _SOURCE_LINE.search(hit.before)
-    there = _SOURCE_LINE.search(_first_definition(hit, following))
-    return here[1] if here and there and here[0] == there[0] else ""
-
-
-def _first_definition(hit: Hit, following: Sequence[str]) -> str:
-    texts = [hit.after.lstrip("; "), *following[:1]]
-    return next((text for text in texts if _FIRST_DEFINED.search(text)), "")
 
 
 def listed(following: Sequence[str]) -> list[FileName]:

@@ -1,7 +1,6 @@
 """Reads what build systems print: who they are, where they work and what they run."""
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,16 +11,7 @@ from linklab.observe.logs import wordings
 from linklab.observe.logs.matching import Hit
 
 _SYSTEMS = {
-    BuildSystem.BAZEL: ("bazel-out", "bazel-bin", "--sandbox_debug", "bazel build"),
-    BuildSystem.CMAKE: (
-        "CMakeFiles",
-        "CMake Error",
-        "cmake_device_link",
-        "Linking CXX",
-        "Linking CUDA",
-        "Building CUDA object",
-    ),
-    BuildSystem.CARGO: ("cargo:", "could not compile `", ".rlib", "rust-lld", ".rcgu.o"),
+    BuildSystem.CMAKE: ("CMakeFiles", "CMake Error", "Linking CXX", "Linking CUDA"),
     BuildSystem.MESON: ("meson.build", "meson compile", "Meson build", ".p/", "Linking target "),
     BuildSystem.TORCH_EXTENSION: (
         "cpp_extension",
@@ -31,17 +21,9 @@ _SYSTEMS = {
         "torch/lib",
         ".cuda.o",
     ),
-    BuildSystem.SETUPTOOLS: (
-        "setup.py",
-        "build/temp.",
-        "build_ext",
-        ".cpython-",
-        ".abi3.",
-        "temp.win-amd64",
-    ),
+    BuildSystem.SETUPTOOLS: ("setup.py", "build/temp.", "build_ext", ".cpython-", ".abi3."),
     BuildSystem.MSBUILD: (".vcxproj", "CUDALINK", "LNK2", "LNK1", "MSB3721", "device-link.obj"),
 }
-_FIND_CUDA = re.compile(r"_generated_[\w.-]{1,200}\.cu\.o")
 
 
 @dataclass
@@ -56,9 +38,7 @@ class BuildProgress:
 def build_system(text: str) -> BuildSystem:
     """Tell which build system wrote a log."""
     for system, signs in _SYSTEMS.items():
-        if any(sign in text for sign in signs) or (
-            system is BuildSystem.CMAKE and _FIND_CUDA.search(text)
-        ):
+        if any(sign in text for sign in signs):
             return system
     return BuildSystem.PLAIN
 

@@ -10,8 +10,8 @@ from linklab.observe.logs.scanner import KeyScanner
 from linklab.symbols import REGISTRATION, WRAPPER
 
 _LINES_BEFORE, _LINES_AFTER = 20, 6
-_LINES_PER_TOPIC = 2000
-_BYTES_PER_TOPIC = 512 << 10
+_MOST_MOVES = 2000
+_BYTES_PER_TOPIC = 384 << 10
 # The symbols of CUDA's handshake have an allowance of their own, so that no flood hides them.
 _HANDSHAKE = wordings.UNDEFINED_IN_OTHER_WORDS
 _MOVES = (wordings.FOLDER_ENTERED, wordings.FOLDER_LEFT)
@@ -31,7 +31,6 @@ class Sieve:
         self._passages: list[bytes] = []
         self._moves: list[bytes] = []
         self._seen: set[bytes] = set()
-        self._lines: Counter[Topic] = Counter()
         self._bytes: Counter[Topic] = Counter()
         self._full: set[Topic] = set()
         self._previous = b""
@@ -76,7 +75,7 @@ class Sieve:
         self._done_until = end
         if _LEAVING in line and self._moves and _ENTERING in self._moves[-1]:
             self._moves.pop()
-        elif len(self._moves) < _LINES_PER_TOPIC:
+        elif len(self._moves) < _MOST_MOVES:
             self._moves.append(line + b"\n")
 
     def _topic(self, line: bytes) -> Topic | None:
@@ -96,9 +95,8 @@ class Sieve:
         self._passages += [*self._moves, text[max(start, self._done_until) : end]]
         self._moves.clear()
         self._done_until = max(self._done_until, end)
-        self._lines[topic] += 1
         self._bytes[topic] += len(self._passages[-1])
-        if self._lines[topic] >= _LINES_PER_TOPIC or self._bytes[topic] >= _BYTES_PER_TOPIC:
+        if self._bytes[topic] >= _BYTES_PER_TOPIC:
             self._full.add(topic)
             self._scanner = self._new_scanner()
 

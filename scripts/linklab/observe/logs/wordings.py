@@ -107,7 +107,6 @@ DUPLICATE_ON_HOST = Topic(
     r": <symbol> が重複して定義",
     r"(?:: |：)<symbol> ?的多重定[义義]",
     r"ld: duplicate symbol _?(?P<symbol>.+?) ?in (?P<other_file>\S+) and (?P<file>\S+)",
-    r"duplicate symbol '?_?(?P<symbol>.+?)'? in:",
     r"LNK2005\W+?<symbol> (?:already defined)",
     rf"LNK2005{_LINK_EXE}",
 )
@@ -116,7 +115,6 @@ UNDEFINED_AT_LOAD = Topic(
     r"(?P<symbol>[\w$.:]*\w)(?: ?,? version (?P<allowed>[\w.]*\w))?",
     rf"{BY_FILE}symbol (?P<symbol>\w+),? version (?P<allowed>[\w.]+)",
     r" undefined symbol: ?(?P<symbol>[_*]Z[\w*]+)",
-    r"Symbol not found: _(?P<symbol>\w+)",
     r"procedure entry point (?P<symbol>\S+) could not be located in the dynamic link library"
     r"(?: (?P<file>.*\w))?",
     rf"(?:ImportError|OSError|dlopen|lookup error).{{0,300}} symbol\W+{_CUDA_SYMBOL}",
