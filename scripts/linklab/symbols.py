@@ -27,73 +27,44 @@ class Role(enum.Enum):
 HANDSHAKE = (Role.REGISTRATION, Role.WRAPPER)
 """The symbols by which a relocatable object and its device link refer to each other."""
 
-_ROLES = (
-    (Role.REGISTRATION, REGISTRATION.rstrip("_")),
-    (Role.WRAPPER, WRAPPER),
-    (Role.KERNEL_STUB, rf".*{STUB}"),
-    (Role.DEVICE_RUNTIME, r"__cudaCDP|cuda(?:GetParameterBuffer|LaunchDevice|CG[A-Z])\w*$"),
-    (
-        Role.RUNTIME,
-        r"cudart::|libcudart_static_[0-9a-f]{8}|"
-        r"(?:__cuda[A-Z]|__cudart\d|cuda(?:D3D|VDPAU|Mipmapped|Array|Bind|Choose|Configure|Ctx|EGL"
-        r"|Create(?:Channel|Texture|Surface)"
-        r"|Destroy|Device|Driver|Event|External|Free|Func|GL|Get|Graph|Host|Import|InitDevice"
-        r"|Ipc|Launch|Library|Malloc|Mem|Occupancy|Peek|Pointer|Profiler|Runtime|Set[DuV]"
-        r"|Logs|Signal|Stream|Thread|Unbind|UserObject|Wait))\w*$",
-    ),
-    (
-        Role.DRIVER,
-        r"cu(?:Init$|Array|Ctx|Device|Driver|EGL|Event|Func|GL|Get(?:Error|Proc|Export)|Graph"
-        r"|GreenCtx|Import|Ipc|Kernel|Launch|Library|Link|Mem|Mipmapped|Module|Multicast"
-        r"|Occupancy|Param|Pointer|Profiler|Stream|Surf|TensorMap|Tex|D3D|UserObject"
-        r"|(?:Destroy|Signal|Wait)?External|ThreadExchange|Checkpoint|DevResource|FlushGPU)\w*$",
-    ),
-    (
-        Role.CXX_RUNTIME,
-        r"__cxa_guard_|__gxx_personality_|_Z(?:nw|dl)|operator (?:new|delete)|std::ios_base::Init"
-        r"|_ZSt4c(?:out|err)|std::c(?:out|err)$",
-    ),
-)
-_ROLE = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in _ROLES))
-_LIBRARY_OF_ROLE = {
-    Role.RUNTIME: "cudart",
-    Role.DEVICE_RUNTIME: "cudadevrt",
-    Role.DRIVER: "cuda",
-    Role.CXX_RUNTIME: "stdc++",
+PATTERNS = {
+    Role.REGISTRATION: REGISTRATION.rstrip("_"),
+    Role.WRAPPER: WRAPPER,
+    Role.KERNEL_STUB: rf".*{STUB}",
+    Role.DEVICE_RUNTIME: r"__cudaCDP|cuda(?:GetParameterBuffer|LaunchDevice|CG[A-Z])\w*$",
+    Role.RUNTIME: r"cudart::|libcudart_static_[0-9a-f]{8}|"
+    r"(?:__cuda[A-Z]|__cudart\d|cuda(?:D3D|VDPAU|Mipmapped|Array|Bind|Choose|Configure|Ctx|EGL"
+    r"|Create(?:Channel|Texture|Surface)"
+    r"|Destroy|Device|Driver|Event|External|Free|Func|GL|Get|Graph|Host|Import|InitDevice"
+    r"|Ipc|Launch|Library|Malloc|Mem|Occupancy|Peek|Pointer|Profiler|Runtime|Set[DuV]"
+    r"|Logs|Signal|Stream|Thread|Unbind|UserObject|Wait))\w*$",
+    Role.DRIVER: r"cu(?:Init$|Array|Ctx|Device|Driver|EGL|Event|Func|GL|Get(?:Error|Proc|Export)"
+    r"|Graph|GreenCtx|Import|Ipc|Kernel|Launch|Library|Link|Mem|Mipmapped|Module|Multicast"
+    r"|Occupancy|Param|Pointer|Profiler|Stream|Surf|TensorMap|Tex|D3D|UserObject"
+    r"|(?:Destroy|Signal|Wait)?External|ThreadExchange|Checkpoint|DevResource|FlushGPU)\w*$",
+    Role.CXX_RUNTIME: r"__cxa_guard_|__gxx_personality_|_Z(?:nw|dl)|operator (?:new|delete)"
+    r"|std::ios_base::Init|_ZSt4c(?:out|err)|std::c(?:out|err)$",
 }
+_ROLE = re.compile("|".join(f"(?P<{role.name}>{pattern})" for role, pattern in PATTERNS.items()))
+# These put their own name before that of each function.
+_SELF_NAMED = """cublasLt cublas cudnn cudss cufft culibos cupti curand cusolverMg cusolver
+    cusparseLt cusparse cutensor npps nvcomp nvjpeg nvrtc nvvm"""
 # The first that fits counts.
 LIBRARIES = {
-    "cublasLt": r"cublasLt[A-Z]",
-    "cublas": r"cublas[A-Z]",
-    "cudnn": r"cudnn[A-Z]",
-    "cudss": r"cudss[A-Z]",
-    "cufft": r"cufft[A-Z]",
+    **{name: f"{name}[A-Z]" for name in _SELF_NAMED.split()},
     "cufile": r"cuFile[A-Z]",
-    "culibos": r"culibos[A-Z]",
-    "cupti": r"cupti[A-Z]",
-    "curand": r"curand[A-Z]",
-    "cusolverMg": r"cusolverMg[A-Z]",
-    "cusolver": r"cusolver[A-Z]",
-    "cusparseLt": r"cusparseLt[A-Z]",
-    "cusparse": r"cusparse[A-Z]",
-    "cutensor": r"cutensor[A-Z]",
     "nccl": r"p?nccl[A-Z]",
     "nppc": r"npp[GS]et",
     "nppi*": r"nppi[A-Z]",
-    "npps": r"npps[A-Z]",
-    "nvcomp": r"nvcomp[A-Z]",
     "nvcuvid": r"cuvid[A-Z]",
     "nvfatbin": r"nvFatbin[A-Z]",
     "nvidia-ml": r"nvml[A-Z]",
     "nvinfer": r"createInfer[A-Z]|getInferLib|get(?:Builder)?PluginRegistry",
     "nvinfer_plugin": r"initLibNvInfer[A-Z]",
     "nvJitLink": r"(?:__)?nvJitLink[A-Z]",
-    "nvjpeg": r"nvjpeg[A-Z]",
     "nvonnxparser": r"createNvOnnx[A-Z]",
     "nvptxcompiler_static": r"nvPTXCompiler[A-Z]",
-    "nvrtc": r"nvrtc[A-Z]",
     "nvToolsExt": r"nvtx(?:Range|Mark|Name|Domain)",
-    "nvvm": r"nvvm[A-Z]",
     "dl": r"dl(?:m?open|close|v?sym|error|addr|info)",
     "rt": r"shm_(?:open|unlink)|clock_get",
     "pthread": r"pthread_|sem_",
@@ -113,17 +84,13 @@ def role(symbol: str) -> Role:
     return Role[found.lastgroup] if found and found.lastgroup else Role.USER
 
 
-def pattern_of(kind: Role) -> str:
-    """Return the regular expression that the symbols of a role start with."""
-    return dict(_ROLES)[kind]
-
-
 def library_of(symbol: str) -> str:
     """Return the library of the toolchain or the system that has a symbol, as `-l` names it."""
     found = _LIBRARY.match(symbol)
     if found and found.lastindex:
         return list(LIBRARIES)[found.lastindex - 1]
-    return _LIBRARY_OF_ROLE.get(role(symbol), "")
+    definer = role(symbol).value
+    return definer.removeprefix("lib") if definer.startswith("lib") else ""
 
 
 def module_id(symbol: str) -> str:
@@ -217,9 +184,7 @@ def is_template(symbol: str) -> bool:
 def could_be_template_kernel(symbol: str) -> bool:
     """Tell whether a symbol is a void function template; only templates spell a return type."""
     name = demangle(symbol)
-    return name.startswith("void ") or (
-        name.startswith("_Z") and is_template(name) and "Ev" in name
-    )
+    return is_template(name) and "Ev" in name if name.startswith("_Z") else name.startswith("void ")
 
 
 def has_c_linkage(symbol: str) -> bool:

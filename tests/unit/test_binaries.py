@@ -25,10 +25,12 @@ void stand_in(void) {{ exit(1); }}
 """
 DUMP = """
 Fatbin elf code:
+====
 arch = sm_90
 STT_FUNC         STB_GLOBAL STO_ENTRY      step
 STT_FUNC         STB_GLOBAL STV_DEFAULT  U drag
 Fatbin ptx code:
+====
 arch = sm_90
 code version = [9,0]
 .version 9.0
@@ -92,15 +94,15 @@ def test_a_damaged_file_is_read_or_complained_of(built, name, tmp_path, monkeypa
     assert read > 20
 
 
-def images(dump, built, monkeypatch):
+def dumped(dump, built, monkeypatch):
     monkeypatch.setattr(subprocesses, "output", lambda *_, **__: dump)
     path, none = built["object"], frozenset()
     unit = Binary(path, "", Kind.WHOLE_PROGRAM, 1, none, none, none, none, (), True)
-    return device.with_symbols([unit])[0].images
+    return next(device.with_symbols([unit]))
 
 
 def test_machine_code_and_ptx_both_list_symbols(built, monkeypatch):
-    machine, text = images(DUMP, built, monkeypatch)
+    machine, text = dumped(DUMP, built, monkeypatch).images
     assert (machine.kernels, machine.wanted) == ({"step"}, {"drag"})
     assert (text.kernels, text.strong, text.wanted) == ({"step"}, {"step", "wind"}, {"lift"})
 
@@ -108,8 +110,8 @@ def test_machine_code_and_ptx_both_list_symbols(built, monkeypatch):
 def test_a_damaged_dump_gives_only_names_that_it_holds(built, monkeypatch):
     for data in mutations(DUMP.encode(), 300):
         dump = data.decode(errors="replace")
-        names = [n for image in images(dump, built, monkeypatch) for n in image.strong]
-        assert all(name in dump for name in [*names, *ptx.trace_variables(dump)])
+        unit = dumped(dump, built, monkeypatch)
+        assert all(name in dump for name in unit.device_defined.union(*ptx.variables(unit)))
 
 
 def test_a_file_of_another_class_has_no_symbols(built, tmp_path):

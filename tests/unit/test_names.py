@@ -3,7 +3,7 @@
 import pytest
 
 from linklab import symbols
-from linklab.binaries.ptx import Variable, trace_variables
+from linklab.binaries import ptx
 from linklab.model.binary import Form, Image, serves
 from linklab.model.log import FileName
 
@@ -102,13 +102,15 @@ def test_a_gpu_has_the_features_of_its_own_architecture():
     assert not Image(Form.PTX, "sm_90a").runs_on("sm_100")
 
 
-def test_the_header_that_cuobjdump_prints_is_no_use_of_a_variable():
+def variables(text, monkeypatch):
+    monkeypatch.setattr(ptx, "_text", lambda _: text)
+    return ptx.variables(object())
+
+
+def test_the_header_that_cuobjdump_prints_is_no_use_of_a_variable(monkeypatch):
     dump = "Fatbin ptx code:\ncompressed\nptxasOptions =\n\n.version 8.0\n.const .b8 unused[8];\n"
-    assert not trace_variables(dump)["unused"].is_read
+    assert variables(dump, monkeypatch) == (set(), set())
 
 
-def test_an_address_is_followed_through_registers():
-    found = trace_variables(PTX)
-    assert found["table"] == Variable(True, is_read=False, may_be_written=False)
-    assert found["input"] == Variable(False, is_read=True, may_be_written=False)
-    assert found["output"].may_be_written
+def test_an_address_is_followed_through_registers(monkeypatch):
+    assert variables(PTX, monkeypatch) == ({"table"}, {"input"})

@@ -1,8 +1,8 @@
 """Reads the machine code and data inside a unit, for the few rules that compare contents."""
 
 import re
+import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,32 +18,13 @@ _WITHOUT_BYTES = re.compile(r"\.nv\.(?:global$|shared|local)")
 _ADDRESS_TAKEN, _INDIRECT_CALLERS = -2, -3
 
 
-@dataclass(frozen=True)
-class Body:
-    """The bytes of a function or a variable, and the offsets that a link will patch."""
-
-    data: bytes
-    patched: frozenset[int]
-    is_function: bool
-
-    def matches(self, other: "Body") -> bool:
-        """Compare two bodies, apart from the places that a link patches."""
-        step, width = (_INSTRUCTION, _UNSCHEDULED) if self.is_function else (8, 8)
-        skipped = {offset // step for offset in self.patched | other.patched}
-        return len(self.data) == len(other.data) and all(
-            self.data[start : start + width] == other.data[start : start + width]
-            for start in range(0, len(self.data), step)
-            if start // step not in skipped
-        )
-
-
 class Cubin:
     """One image of machine code, from a file that cuobjdump has named after its architecture."""
 
     def __init__(self, path: Path) -> None:
         file = elf.Elf(elf.whole(path))
         symbols = file.symbols()
-        self.architecture = path.suffixes[-2][1:]
+        self.architecture = path.stem.rpartition(".")[2]
         self.is_relocatable = file.type == elf.RELOCATABLE
         self.constant_bytes = file.section(".nv.constant3").size
         self.users: dict[str, set[str]] = defaultdict(set)
@@ -54,14 +35,15 @@ class Cubin:
             if "debug" not in file.names[number]:
                 self.users[name].add(file.names[number].partition(".text.")[2])
 
-        self.bodies: dict[str, Body] = {}
+        self.bodies: dict[str, tuple[bytes, set[int], bool]] = {}
+        """By symbol: its bytes, the offsets that a link patches, and whether it is a function."""
         for name, _, kind, _, number, start, size in symbols:
             section = file.sections[number] if number < len(file.sections) else elf.Section()
             # nvlink may leave a variable that no code reads outside its section.
             if 0 < size <= section.size - start and not _WITHOUT_BYTES.match(file.names[number]):
                 data = file.extent.read(section.offset + start, size)
-                offsets = frozenset(at - start for at in patched[number] if 0 <= at - start < size)
-                self.bodies[name] = Body(data, offsets, kind == elf.FUNCTION)
+                offsets = {at - start for at in patched[number] if 0 <= at - start < size}
+                self.bodies[name] = data, offsets, kind == elf.FUNCTION
 
         lists, marker = defaultdict(list), 0
         for first, second in file.rows(file.section(".nv.callgraph"), "<Ii"):
@@ -74,26 +56,25 @@ class Cubin:
         """Device functions, not kernels, to which a pointer is made."""
 
     def agrees_with(self, other: "Cubin", symbol: str) -> bool | None:
-        """Tell whether both have the same body for a symbol; None if there is none to compare."""
-        ours, theirs = self.bodies.get(symbol), other.bodies.get(symbol)
-        if not ours or not theirs or self.architecture != other.architecture:
+        """Compare a symbol's bodies but for what a link patches; None if that cannot be done."""
+        bodies = self.bodies.get(symbol), other.bodies.get(symbol)
+        if not bodies[0] or not bodies[1] or self.architecture != other.architecture:
             return None
-        return ours.matches(theirs)
+        (ours, patched, is_function), (theirs, also_patched, _) = bodies[0], bodies[1]
+        step, width = (_INSTRUCTION, _UNSCHEDULED) if is_function else (8, 8)
+        skipped = {offset - offset % step for offset in patched | also_patched}
+        starts = (start for start in range(0, len(ours), step) if start not in skipped)
+        alike = (ours[start : start + width] == theirs[start : start + width] for start in starts)
+        return len(ours) == len(theirs) and (ours == theirs or all(alike))
 
 
 @lru_cache(maxsize=64)
-def cubins(unit: Binary, with_inputs: bool = False) -> list[Cubin]:
-    """Return a unit's machine code, if the reader has read its symbols."""
-    if unit.is_made_up or not unit.is_dumped:
-        return []
-    everything = ["-all"] if with_inputs or not unit.is_linked else []
-    with subprocesses.dumped(unit, *everything, "-xelf", "all") as (_, folder):
-        return list(map(Cubin, sorted(folder.glob("*.cubin"))))
-
-
-def constant_bytes(unit: Binary) -> int:
-    """Return how much `__constant__` data a unit defines."""
-    return max((cubin.constant_bytes for cubin in cubins(unit)), default=0)
+def cubins(unit: Binary) -> list[Cubin]:
+    """Return a unit's machine code. For a product, that includes its device links' inputs."""
+    with tempfile.TemporaryDirectory(prefix="linklab-") as folder:
+        if unit.is_dumped and not unit.is_made_up:
+            subprocesses.dump(unit, "-all", "-xelf", "all", folder=Path(folder))
+        return list(map(Cubin, sorted(Path(folder).glob("*.cubin"))))
 
 
 def users(unit: Binary, symbol: str) -> set[str] | None:

@@ -47,7 +47,19 @@ class Loadable(elf.Elf):
         }
 
     @cached_property
-    def _linkage(self) -> tuple[dict[str, list[str]], list[Import]]:
+    def exports(self) -> dict[str, list[str]]:
+        """The versions of each symbol that it offers; the empty string stands for none."""
+        exports: dict[str, list[str]] = {}
+        for symbol, number in self._numbered():
+            # A variable that a program copies from a library is defined, yet has a needed version.
+            if symbol.section and symbol.binding and (number < 2 or number in self.versions):
+                version = self.versions[number] if number > 1 else ""
+                exports.setdefault(symbol.name, []).append(version)
+        return exports
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """What it needs from the rest of its process. A weak reference may stay undefined."""
         table, strings = self.table(_VERSIONS_NEEDED)
         data = self.data(table)
         needed = {
@@ -55,29 +67,12 @@ class Loadable(elf.Elf):
             for place, library, to_versions in _chain(data, 0, "<4xIII")
             for _, number, name in _chain(data, place + to_versions, "<6xHII")
         }
+        wanted = ((s, n) for s, n in self._numbered() if s.section == elf.UNDEFINED or n in needed)
+        return [Import(s.name, *needed.get(n, ())) for s, n in wanted if s.binding == elf.GLOBAL]
+
+    def _numbered(self) -> Iterator[tuple[elf.Symbol, int]]:
         numbers = (n & 0x7FFF for (n,) in self.rows(self.table(_VERSION_NUMBERS)[0], "<H"))
-        exports: dict[str, list[str]] = {}
-        imports = []
-        for symbol in self.symbols(elf.DYNAMIC_SYMBOLS):
-            number = next(numbers, 0)
-            # A variable that a program copies from a library is defined, yet has a needed version.
-            if symbol.section == elf.UNDEFINED or number in needed:
-                if symbol.binding == elf.GLOBAL:
-                    imports.append(Import(symbol.name, *needed.get(number, ())))
-            elif symbol.binding != elf.LOCAL:
-                version = self.versions.get(number, "") if number > 1 else ""
-                exports.setdefault(symbol.name, []).append(version)
-        return exports, imports
-
-    @property
-    def exports(self) -> dict[str, list[str]]:
-        """The versions of each symbol that it offers; the empty string stands for none."""
-        return self._linkage[0]
-
-    @property
-    def imports(self) -> list[Import]:
-        """What it needs from the rest of its process. A weak reference may stay undefined."""
-        return self._linkage[1]
+        return ((symbol, next(numbers, 0)) for symbol in self.symbols(elf.DYNAMIC_SYMBOLS))
 
     def satisfies(self, wanted: Import) -> bool:
         """Tell whether the loader would bind a reference to a definition in this file."""

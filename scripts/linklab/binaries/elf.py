@@ -5,6 +5,7 @@ Only opening a file can fail. A table that is damaged reads as a shorter one.
 
 import os
 import struct
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -102,18 +103,16 @@ class Elf:
                     if index < len(symbols) and section.info < len(self.sections):
                         yield section.info, offset, how, symbols[index].name
 
+    @cached_property
+    def _calls(self) -> list[tuple[int, int, str]]:
+        kinds = _CALLS.get(self.machine, ())
+        return sorted((n, at, name) for n, at, how, name in self.relocations() if how in kinds)
+
     def calls(self, function: Symbol) -> list[str]:
         """What a function of an object calls, as far as the linker has to fill that in."""
-        calls = self._calls.get(function.section, ())
-        return [name for offset, name in calls if 0 <= offset - function.address < function.size]
-
-    @cached_property
-    def _calls(self) -> dict[int, list[tuple[int, str]]]:
-        calls: dict[int, list[tuple[int, str]]] = {}
-        for section, offset, how, symbol in self.relocations():
-            if how in _CALLS.get(self.machine, ()):
-                calls.setdefault(section, []).append((offset, symbol))
-        return calls
+        first = bisect(self._calls, (function.section, function.address))
+        last = bisect(self._calls, (function.section, function.address + function.size))
+        return [name for *_, name in self._calls[first:last]]
 
     def dynamic(self, tag: int) -> list[str]:
         """The strings that the dynamic section gives under a tag."""

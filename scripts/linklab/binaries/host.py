@@ -15,15 +15,13 @@ _ARCHIVE_TABLES = (b"/", b"//", b"/SYM64/")
 _SHORT_FUNCTION = 160
 
 
-def read_archive(path: Path) -> list[Binary]:
+def read_archive(path: Path) -> Iterator[Binary]:
     """Read every ELF member of an archive. Linkers pass over the others."""
-    units = []
     seen: Counter[str] = Counter()
     for name, extent in _members(elf.whole(path)):
         seen[name] += 1
         if extent.read(0, 4) == elf.MAGIC:
-            units.append(read_object(path, extent, name, seen[name]))
-    return units
+            yield read_object(path, extent, name, seen[name])
 
 
 def _members(archive: Extent) -> Iterator[tuple[str, Extent]]:
@@ -40,10 +38,8 @@ def _members(archive: Extent) -> Iterator[tuple[str, Extent]]:
             if name[:1] == b"/" and name[1:].isdigit():
                 name = long_names[int(name[1:]) : long_names.find(b"/\n", int(name[1:]))]
             file = archive.path.parent / os.fsdecode(name.partition(b"\0")[0])
-            yield (
-                file.name,
-                elf.whole(file) if is_elsewhere else Extent(archive.path, start, int(size)),
-            )
+            inside = Extent(archive.path, start, int(size))
+            yield file.name, elf.whole(file) if is_elsewhere else inside
 
 
 def read_object(path: Path, extent: Extent, member: str = "", occurrence: int = 1) -> Binary:

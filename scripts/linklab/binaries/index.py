@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from linklab.model.binary import Binary, Kind
-from linklab.symbols import module_source
 
 
 class BinaryIndex:
@@ -15,7 +14,6 @@ class BinaryIndex:
         self.units = list(dict.fromkeys(units))
         self.holders = self._index(lambda unit: unit.modules)
         self.coverers = self._index(lambda unit: unit.covers)
-        self._by_source = self._index(lambda unit: set(map(module_source, unit.modules)))
         self._by_path = self._index(lambda unit: [str(unit.path)])
         self._members = self._index(lambda unit: [unit.member])
 
@@ -38,18 +36,10 @@ class BinaryIndex:
         """The members of an archive, or the one unit of any other file."""
         return self._by_path[str(path)]
 
-    def rebuilt_as(self, module: str) -> list[Binary]:
-        """The objects from the same source as a module, if none has that module's id any more."""
-        if any(not unit.is_linked for unit in self.holders[module]):
-            return []
-        return [unit for unit in self._by_source[module_source(module)] if not unit.is_linked]
-
     def archived_copies(self, unit: Binary) -> list[Binary]:
         """The archive members that were made from a loose object."""
         members = [] if unit.member else self._members[unit.path.name]
-        return [
-            each for each in members if (each.strong, each.sources) == (unit.strong, unit.sources)
-        ]
+        return [m for m in members if (m.strong, m.sources) == (unit.strong, unit.sources)]
 
     def objects(self, module: str) -> list[Binary]:
         """The objects that a device link may have taken for a module; builds can share ids."""

@@ -6,10 +6,12 @@ import re
 import shutil
 import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from linklab.binaries import subprocesses
+from linklab.errors import InputError
 
 _SYSTEM_TOOLKITS = ("usr/local/cuda*", "opt/cuda*", "opt/nvidia/hpc_sdk/*/*/*/[0-9]*")
 _IN_TOOLKIT = ("lib64", "lib", "targets/*/lib", "extras/CUPTI/lib64", "nvvm/lib64")
@@ -33,8 +35,10 @@ def system_copies(name: str) -> list[Path]:
 
 @cache
 def _cache() -> str:
-    ldconfig = shutil.which("ldconfig") or shutil.which("ldconfig", path="/sbin:/usr/sbin")
-    return subprocesses.output(ldconfig, "-p") if ldconfig else ""
+    ldconfig = shutil.which("ldconfig", path="/sbin:/usr/sbin") or "ldconfig"
+    with suppress(InputError):
+        return subprocesses.output(ldconfig, "-p")
+    return ""
 
 
 def site_of(file: Path) -> Path | None:

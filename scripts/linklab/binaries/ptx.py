@@ -1,7 +1,6 @@
 """Reads a unit's PTX: the text of its functions, and how they use its own variables."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from linklab.binaries import subprocesses
@@ -20,21 +19,9 @@ _READS = ("ld.", "ldu.")
 _ADDRESS_ARITHMETIC = ("mov.", "cvta.", "cvt.", "add.", "sub.", "mad.", "selp.")
 
 
-@dataclass(frozen=True)
-class Variable:
-    """What one file's device code does with a variable that it defines."""
-
-    is_initialised: bool
-    is_read: bool
-    may_be_written: bool
-
-
 @lru_cache(maxsize=8)
 def _text(unit: Binary) -> str:
-    if not unit.is_dumped:
-        return ""
-    with subprocesses.dumped(unit, "-all", "-ptx") as (text, _):
-        return text
+    return subprocesses.dump(unit, "-all", "-ptx") if unit.is_dumped else ""
 
 
 def instructions(unit: Binary, function: str) -> list[tuple[str, str]]:
@@ -44,17 +31,14 @@ def instructions(unit: Binary, function: str) -> list[tuple[str, str]]:
 
 
 @cache
-def variables(unit: Binary) -> dict[str, Variable]:
-    """Return the variables in a unit's PTX; nothing if it has no PTX."""
-    return trace_variables(_text(unit))
-
-
-def trace_variables(ptx: str) -> dict[str, Variable]:
-    """Follow each variable's address through the registers of each function."""
+def variables(unit: Binary) -> tuple[set[str], set[str]]:
+    """Return the variables that a unit's PTX initialises, and those that it only reads as zero."""
+    ptx = _text(unit)
     declarations = _DECLARATION.findall(ptx)
     names = {name for _, _, name, _ in declarations}
     read: set[str] = set()
     escaped: set[str] = set()
+    # Each variable's address is followed through the registers of each function.
     for function in re.split(r"^\}$", _HEADER.sub("", ptx), flags=re.MULTILINE):
         points_to = {name: {name} for name in names}
         for opcode, text in _STATEMENT.findall(function):
@@ -66,11 +50,7 @@ def trace_variables(ptx: str) -> dict[str, Variable]:
                 points_to[operands[0]] = touched
             else:
                 escaped |= touched
-    return {
-        name: Variable(
-            is_initialised=bool(value),
-            is_read=name in read or name in escaped,
-            may_be_written=bool(managed) or (space == "global" and name in escaped),
-        )
-        for space, managed, name, value in declarations
-    }
+    initialised = {name for _, _, name, value in declarations if value}
+    managed = {name for _, is_managed, name, _ in declarations if is_managed}
+    constant = {name for space, _, name, _ in declarations if space == "const"}
+    return initialised, (read | escaped) - initialised - managed - (escaped - constant)

@@ -46,7 +46,7 @@ class Reader:
     def _host_code(self, path: Path) -> list[Binary]:
         try:
             if find.is_archive(path):
-                return host.read_archive(path)
+                return list(host.read_archive(path))
             return [host.read_object(path, elf.whole(path))]
         except (InputError, OSError) as error:
             self.complain(f"{path}: {error}")
@@ -55,7 +55,8 @@ class Reader:
     def _with_device_code(self, path: Path) -> list[Binary]:
         """Read symbols if that can be done, and else only which images there are."""
         units = self._units[path]
-        if units[0].is_linked and device.size(elf.Elf(units[0].extent)) > _MOST_UNPACKED:
+        sections = map(elf.Elf(units[0].extent).section, (device.LOADABLE, device.INPUTS))
+        if units[0].is_linked and sum(section.size for section in sections) > _MOST_UNPACKED:
             # The build under judgement did not make NVIDIA's libraries.
             if not nvidia_library(path.name):
                 self.complain(f"{path}: has too much device code for its symbols to be read")
@@ -63,7 +64,7 @@ class Reader:
             self.complain(_NO_CUOBJDUMP)
         else:
             try:
-                return device.with_symbols(units)
+                return list(device.with_symbols(units))
             except InputError as error:
                 self.complain(f"{path}: its device symbols were not read: {error}")
         return list(map(device.with_headers, units))

@@ -4,8 +4,6 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from linklab.errors import InputError
@@ -47,13 +45,10 @@ def output(tool: str, *arguments: str | Path, folder: Path | None = None) -> str
     return os.fsdecode(result.stdout)
 
 
-@contextmanager
-def dumped(unit: Binary, *options: str) -> Iterator[tuple[str, Path]]:
-    """Run cuobjdump on one unit in a scratch folder. Give what it prints, and the folder."""
-    with tempfile.TemporaryDirectory(prefix="linklab-") as folder:
-        path = Path(folder, "unit.o")
+def dump(unit: Binary, *options: str, folder: Path | None = None) -> str:
+    """Run cuobjdump on one unit, which it cannot be told to pick out of an archive."""
+    with tempfile.NamedTemporaryFile(prefix="linklab-", suffix=".o") as copy:
         if unit.member:
-            path.write_bytes(unit.extent.read(0, unit.extent.size))
-        else:
-            path.symlink_to(unit.extent.path)
-        yield output(cuobjdump() or "cuobjdump", *options, path, folder=path.parent), path.parent
+            Path(copy.name).write_bytes(unit.extent.read(0, unit.extent.size))
+        path = copy.name if unit.member else unit.extent.path
+        return output(cuobjdump() or "cuobjdump", *options, path, folder=folder)

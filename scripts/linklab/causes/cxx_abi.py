@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from linklab.binaries import installations
+from linklab.binaries.dynamic import Import
 from linklab.causes.missing_input import BUILT_WITHOUT_CUDA
-from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.link.loader import Loaded
@@ -69,15 +70,30 @@ _REBUILD_OP = (
 _ASK_TORCH = "python -c 'import torch; print(torch.__version__, torch.compiled_with_cxx11_abi())'"
 
 
+@loading.on_unbound
+def in_process(startup: Startup, user: Loaded, wanted: Import) -> Finding | None:
+    """A symbol is there only for the other ABI, or the framework lacks it."""
+    evidence, symbol, framework = startup.evidence, wanted.symbol, _framework(wanted.symbol)
+    if not framework and (has_c_linkage(symbol) or not startup.uses_cuda):
+        return None
+    for file in (loaded.file for loaded in startup.process.files):
+        if twin := _twin(symbol, file.exports):
+            return _two_abis(evidence, user.file.path, symbol, file.path, twin)
+    if not framework and _abi(symbol) is not None and not installations.site_of(user.file.path):
+        # The program that opens a plugin may be the one to define it.
+        units = evidence.files.read(user.file.path)
+        return _from_build(evidence, units[0], symbol) if units else None
+    records = installations.in_site(user.file.path, f"{_PACKAGES.get(framework)}-*.dist-info")
+    if not records or startup.process.not_found:
+        return None
+    return _other_version(evidence.name(user.file.path), symbol, records[0].stem)
+
+
 @on_log(Stage.LOAD, first=True)
 def at_load(evidence: Evidence) -> Iterator[Finding]:
     """A C++ symbol is undefined when an extension is imported."""
     for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
-        failures = loading.failed_references(evidence, message.wanted_by, message.symbol)
-        from_files = (_from_process(startup, user, i.symbol) for startup, user, i in failures)
-        finding = next(filter(None, from_files), None)
-        findings = [finding] if finding else _from_name(evidence, message)
-        yield from (replace(finding, explains=(message,)) for finding in findings)
+        yield from _from_name(evidence, message)
 
 
 @on_notice(
@@ -106,36 +122,7 @@ def at_link(evidence: Evidence) -> Iterator[Finding]:
         if user and (finding := _from_build(evidence, user, message.symbol)):
             yield replace(finding, explains=(message,))
         elif only_strings and _framework(message.symbol):
-            yield from (replace(f, explains=(message,)) for f in _from_name(evidence, message))
-
-
-@on_files
-def would_not_load(evidence: Evidence) -> Iterator[Finding]:
-    """A file wants a symbol that is there only for the other ABI, or that its framework lacks."""
-    for startup in (s for s in loading.inspected_startups(evidence) if s.uses_cuda):
-        own = (pair for pair in startup.unbound if startup.is_own(pair[0]))
-        failing = [(user, i.symbol) for user, i in own if i.symbol.startswith("_Z")]
-        findings = (_from_process(startup, *pair) for pair in failing[:MOST_EXAMINED])
-        # Whatever loads the file may bring another copy of the library.
-        yield from (replace(finding, confidence="likely") for finding in findings if finding)
-
-
-def _from_process(startup: Startup, user: Loaded, symbol: str) -> Finding | None:
-    evidence, framework = startup.evidence, _framework(symbol)
-    if not framework and not startup.uses_cuda:
-        return None
-    for file in (loaded.file for loaded in startup.process.files):
-        if twin := _twin(symbol, file.exports):
-            return _two_abis(evidence, user.file.path, symbol, file.path, twin)
-    if not framework:
-        # The program that opens a plugin may be the one to define it.
-        in_build = _abi(symbol) is not None and not installations.site_of(user.file.path)
-        units = evidence.files.read(user.file.path) if in_build else []
-        return _from_build(evidence, units[0], symbol) if units else None
-    records = installations.in_site(user.file.path, f"{_PACKAGES.get(framework)}-*.dist-info")
-    if not records or startup.process.not_found:
-        return None
-    return _other_version(evidence.name(user.file.path), symbol, records[0].stem)
+            yield from _from_name(evidence, message)
 
 
 def _from_build(evidence: Evidence, user: Binary, symbol: str) -> Finding | None:
@@ -157,9 +144,8 @@ def _from_name(evidence: Evidence, message: Undefined) -> Iterator[Finding]:
     framework, abi = _framework(message.symbol), _abi(message.symbol)
     if evidence.log.other_platform or _STANDARD.match(message.symbol):
         return
-    if abi is not None and (
-        framework or loading.is_named_for_cuda(user) or evidence.log.mentions_cuda
-    ):
+    is_ours = framework or loading.is_named_for_cuda(user) or evidence.log.mentions_cuda
+    if abi is not None and is_ours:
         yield Finding(
             CXX_ABI_MISMATCH.name,
             "likely" if framework else "possible",
@@ -167,9 +153,10 @@ def _from_name(evidence: Evidence, message: Undefined) -> Iterator[Finding]:
             (Clue(user, f"was built with _GLIBCXX_USE_CXX11_ABI={abi}, as the name shows"),),
             _rebuild(1 - abi, framework),
             _ASK_TORCH if framework == "PyTorch" else "",
+            explains=(message,),
         )
     if framework:
-        finding = _other_version(user, message.symbol, framework)
+        finding = replace(_other_version(user, message.symbol, framework), explains=(message,))
         yield finding if abi is None else replace(finding, confidence="possible")
 
 
@@ -202,19 +189,13 @@ def _two_abis(evidence: Evidence, user: Path, symbol: str, library: Path, twin: 
 def _recompile(evidence: Evidence, product: Path, abi: int) -> tuple[AddFlag, ...]:
     """Every object of a linked file must change, so this needs the commands that made them all."""
     files = evidence.files
-    links = [command for command in files.makers(product) if command.action is Action.LINK]
-    inputs = [name for link in links[:1] for name in link.inputs]
-    objects = [
-        files.place(name) for name in inputs if not name.startswith("-l") and ".so" not in name
-    ]
-    makers = [(path, files.makers(path)) for path in objects]
-    if not all(commands and commands[0].action is not Action.ARCHIVE for _, commands in makers):
+    inputs = [name for link in files.makers(product)[:1] for name in link.inputs]
+    paths = [files.place(name) for name in inputs if not re.search(r"^-l|\.so\b", name)]
+    steps = [Step(str(path), command=next(iter(files.makers(path)), None)) for path in paths]
+    if not all(step.command and step.command.action is not Action.ARCHIVE for step in steps):
         return ()
-    return tuple(
-        AddFlag(Step(str(path), command=commands[0]), f"-D_GLIBCXX_USE_CXX11_ABI={abi}")
-        for path, commands in makers
-        if commands[0].action is Action.COMPILE
-    )
+    compiles = (step for step in steps if step.command and step.command.action is Action.COMPILE)
+    return tuple(AddFlag(step, f"-D_GLIBCXX_USE_CXX11_ABI={abi}") for step in compiles)
 
 
 def _needs(user: str, symbol: str) -> str:
@@ -245,11 +226,8 @@ def _abi(symbol: str) -> int | None:
 
 def _twin(symbol: str, defined: Iterable[str]) -> str:
     """The same function as the other ABI spells it."""
-    name = base_name(symbol)
-    is_new = bool(_NEW_ABI.search(symbol))
-    others = [
-        other for other in defined if name in other and bool(_NEW_ABI.search(other)) != is_new
-    ]
+    name, is_new = base_name(symbol), _abi(symbol) == 1
+    others = [each for each in defined if name in each and bool(_NEW_ABI.search(each)) != is_new]
     demangle_all(others)
     alike = (other for other in others if _without_abi(other) == _without_abi(symbol))
     return "" if _STANDARD.match(symbol) else next(alike, "")

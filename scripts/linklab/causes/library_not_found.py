@@ -14,7 +14,7 @@ from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.findings import Confidence
-from linklab.link.loader import LIBRARY_PATH, SYSTEM, NotFound
+from linklab.link.loader import SYSTEM, NotFound
 from linklab.model.actions import AddFlag, Step
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
@@ -270,19 +270,18 @@ def _with_folders(
         finding,
         confidence="likely" if fails else "certain",
         clues=(*finding.clues, evidence.clue(copy, "is the library that it wants")),
-        commands=(loading.prepend(LIBRARY_PATH, folders),),
+        commands=(loading.prepend(folders),),
     )
+    run_path = [_run_path(mended, user.path, folder) for folder in folders]
     # A RUNPATH serves only its own file, and nvcc splits an option at a comma or a space.
-    indirect = (
-        [place.route for place in process.places(each.name, each.parent) if place.path.exists()]
+    is_shared = any(
+        each.parent and each.parent.file is not user and not each.parent.file.runpath
         for each in process.files
-        if each.place.path.parent in folders and each.parent and each.parent.file is not user
+        if each.place.path.parent in folders
     )
-    if re.search("[ ,]", "".join(_run_path(mended, user.path, f) for f in folders)) or any(
-        set(routes) == {LIBRARY_PATH} for routes in indirect
-    ):
+    if is_shared or re.search("[ ,]", "".join(run_path)):
         return replace(finding, fix="put the folders of the libraries in LD_LIBRARY_PATH")
-    flag = loading.run_path_flag(_run_path(mended, user.path, folder) for folder in folders)
+    flag = loading.run_path_flag(run_path)
     makers = evidence.files.makers(user.path)
     if makers and "'" not in flag:
         step = Step(str(user.path), command=makers[0])

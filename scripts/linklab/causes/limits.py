@@ -94,7 +94,8 @@ def constants(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     users = tuple(
         evidence.clue(unit, f"has {size:,} bytes")
         for unit in evidence.files.named.units
-        if not unit.covers and (size := code.constant_bytes(unit))
+        if not unit.covers
+        and (size := max((c.constant_bytes for c in code.cubins(unit)), default=0))
     )
     yield Finding(CONSTANT_OVERFLOW.name, "certain", headline, users)
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from linklab.binaries.dynamic import Loadable
 from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log
@@ -12,7 +13,7 @@ from linklab.link import assembly
 from linklab.link.definers import standing_for_all
 from linklab.link.stand_ins import runtime_name
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Kind
+from linklab.model.binary import Binary, Kind, in_order
 from linklab.model.log import BuildSystem, FileName, Stage, Undefined
 from linklab.symbols import WRAPPER, Role, is_device_runtime, module_id, module_source, role
 
@@ -49,10 +50,7 @@ MISSING_DLINK = Cause(
 )
 UNLINKED_PLUGIN = Cause(
     "unlinked-plugin",
-    fix=(
-        "run nvcc -dlink -Xcompiler -fPIC over the library's objects and link the output into it; "
-        "-Wl,-z,defs then catches this at build time"
-    ),
+    fix=("run nvcc -dlink -Xcompiler -fPIC over the library's objects and link the output into it"),
     fix_in={
         BuildSystem.CMAKE: (
             "turn CUDA_SEPARABLE_COMPILATION and CUDA_RESOLVE_DEVICE_SYMBOLS on for the library, "
@@ -173,14 +171,14 @@ def unlinked_libraries(evidence: Evidence) -> Iterator[Finding]:
         if modules in seen and not files.makers(library.path):
             continue
         seen.add(modules)
-        # A file that has its own copy of a module has device-linked only that copy.
-        covered = {
-            m for m in modules for u in pool.coverers[m] if u.is_linked and m not in u.modules
-        }
-        for module in sorted(modules - covered)[:_MOST_EXAMINED]:
+        exports = Loadable(library.path).exports if modules else {}
+        for module in sorted(modules):
+            # A file that has its own copy of a module has device-linked only that copy.
+            if any(u.is_linked and module not in u.modules for u in pool.coverers[module]):
+                continue
             finding = _unlinked(evidence, library, module)
             # Another file can device-link only a module that the library exports.
-            if WRAPPER + module in Loadable(library.path).exports:
+            if WRAPPER + module in exports:
                 remark = f"leaves the device link of {module_source(module)} to whatever loads it"
                 headline = f"{evidence.name(library)} cannot be loaded by itself"
                 clues = (evidence.clue(library, remark),)
@@ -198,6 +196,7 @@ def _unlinked(
     return Finding(UNLINKED_PLUGIN.name, "certain", headline, (clue,), actions=actions)
 
 
+@lru_cache(maxsize=1)
 def _for_library(evidence: Evidence, library: Binary) -> tuple[act.FixAction, ...]:
     """Repair the link that made a library, as far as its command or its objects show it."""
     files = evidence.files
@@ -211,7 +210,7 @@ def _for_library(evidence: Evidence, library: Binary) -> tuple[act.FixAction, ..
     objects = standing_for_all(binary for binary in objects if not binary.is_linked)
     if not chain or not chain.device:
         linking = _linking(step, objects, shared=True)
-        targets = tuple(dict.fromkeys(image.architecture for image in library.input_images))
+        targets = in_order(image.architecture for image in library.input_images)
         return (replace(linking, architectures=linking.architectures or targets),)
     absent = [binary for binary in objects if not chain.device.input_of(binary)]
     added = tuple(act.AddInput(chain.device.step, str(b.path), device=True) for b in absent)

@@ -7,7 +7,7 @@ from linklab.causes.driver_too_old import IMAGE_REFUSED
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.actions import SetArchitectures
-from linklab.model.binary import Binary, Image, Kind, in_order
+from linklab.model.binary import Binary, Form, Image, in_order
 from linklab.model.log import BuildSystem, Notice, Stage, Topic
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle, is_device_runtime
@@ -83,9 +83,14 @@ def ptx_above_the_gpu(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 @on_files
 def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
-    """With `--gpu`: a finished file has a kernel with no code that this GPU can run."""
-    gpu, kinds = evidence.gpu, (Kind.EXECUTABLE, Kind.SHARED_LIBRARY, Kind.WHOLE_PROGRAM)
-    for unit in (u for u in evidence.files.named.of_kind(*kinds) if gpu and u.has_device_code):
+    """With `--gpu`: a file has a kernel with no code that this GPU can run."""
+    gpu, pool = evidence.gpu, evidence.files.named
+    for unit in (unit for unit in pool.units if gpu and unit.has_device_code):
+        # A device link may still compile LTO code for it, and a product answers for its objects.
+        is_held = any(each.is_linked for module in unit.modules for each in pool.holders[module])
+        has_lto = any(image.form is Form.LTO for image in unit.images)
+        if not unit.is_linked and (unit.covers or is_held or has_lto):
+            continue
         listed = device.with_ptx(unit)
         images = [i for i in listed.images + listed.input_images if not _is_runtime(i)]
         usable = [image for image in listed.images if image.runs_on(gpu)] + _carried(listed, gpu)

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from linklab.binaries.dynamic import Import
 from linklab.causes.library_not_found import GPU_FILE
-from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.link.loader import LIBRARY_PATH, Loaded
-from linklab.model.log import FileName, Message, Notice, Stage, Topic
+from linklab.model.log import Message, Notice, Stage, Topic, Undefined
 from linklab.model.releases import nvidia_library
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
@@ -52,18 +52,31 @@ _VENDOR_SYMBOL = re.compile(
 _PREBUILT = ("libtorch", "libc10", "libtensorflow", "libonnxruntime", "xla_", "libpaddle")
 
 
+@loading.on_unbound
+def in_older_copy(startup: Startup, user: Loaded, wanted: Import) -> Finding | None:
+    """Blame the library that the reference names, or else one that has a better copy."""
+    # What an unversioned reference of a library wants may be in its unknown host.
+    is_whole = startup.has_failed or (startup.target.is_program and not startup.process.not_found)
+    names = user.file.needed if is_whole and not wanted.library else [wanted.library]
+    for library in filter(None, map(startup.process.by_name.get, names)):
+        if startup.concerns_cuda(library.name):
+            copies = startup.copies(glob.escape(loading.leaf(library.name)), user)
+            better = next((path for path, file in copies.items() if file.satisfies(wanted)), None)
+            if better or wanted.library:
+                return _finding(startup, user, wanted, library, better)
+    return None
+
+
 @on_log(Stage.LOAD, first=True)
 def lacking_symbols(evidence: Evidence) -> Iterator[Finding]:
     """A symbol, or a whole version of symbols, is missing at load."""
     for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
-        wanted = Import(message.symbol, message.version)
-        if finding := _reproduced(evidence, message.wanted_by, wanted):
-            yield replace(finding, explains=(message,))
-        elif library := _library_by_name(wanted, message.wanted_by):
+        if library := _library_by_name(message):
             yield _from_log(library, f"lacks {demangle(message.symbol)}", message)
     for notice in evidence.log.notices(_VERSION_NOT_FOUND)[:MOST_EXAMINED]:
         found = notice.file.leaf if notice.file else notice.symbol
-        if finding := _reproduced(evidence, notice.other_file, Import("", notice.symbol)):
+        wanted = Import("", notice.symbol)
+        if finding := loading.reproduced(evidence, notice.other_file, wanted, in_older_copy):
             yield replace(finding, explains=(notice,))
         elif loading.is_named_for_cuda(found):
             yield _from_log(found, f"lacks the version {notice.symbol}", notice)
@@ -112,42 +125,13 @@ def stub_loaded(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     yield Finding(OLDER_LIBRARY.name, "likely", headline, fix=fix)
 
 
-@on_files
-def would_lack_symbols(evidence: Evidence) -> Iterator[Finding]:
-    """The copy that the loader would take here lacks a symbol. A launcher may choose another."""
-    for startup in (s for s in loading.inspected_startups(evidence) if s.uses_cuda):
-        # What an unversioned reference of a library wants may be in its unknown host.
-        whole = startup.target.is_program and not startup.process.not_found
-        failing = [(u, i) for u, i in startup.unbound if startup.is_own(u) and (i.library or whole)]
-        findings = (_from_files(startup, *pair) for pair in failing[:MOST_EXAMINED])
-        yield from (replace(finding, confidence="likely") for finding in findings if finding)
-
-
-def _reproduced(evidence: Evidence, file: FileName | None, logged: Import) -> Finding | None:
-    failures = loading.failed_references(evidence, file, logged.symbol)
-    findings = (_from_files(*each) for each in failures if each[2].version == logged.version)
-    return next(filter(None, findings), None)
-
-
-def _from_files(startup: Startup, user: Loaded, wanted: Import) -> Finding | None:
-    """Blame the library that the reference names, or else one that has a better copy."""
-    names = [wanted.library] if wanted.library else user.file.needed
-    for library in filter(None, map(startup.process.by_name.get, names)):
-        if startup.concerns_cuda(library.name):
-            copies = startup.copies(glob.escape(loading.leaf(library.name)), user)
-            better = next((path for path, file in copies.items() if file.satisfies(wanted)), None)
-            if better or wanted.library:
-                return _finding(startup, user, wanted, library, better)
-    return None
-
-
 def _finding(
     startup: Startup, user: Loaded, wanted: Import, library: Loaded, better: Path | None
 ) -> Finding:
     evidence, place = startup.evidence, library.place
     found = Path(os.path.abspath(place.path))
     headline = f"the {library.name} that is loaded lacks {demangle(wanted.symbol)}"
-    clues = (
+    clues: tuple[Clue, ...] = (
         evidence.clue(user.file.path, f"was linked against a {library.name} that has it"),
         evidence.clue(found, f"lacks it, and is found through {startup.describe(place)}"),
     )
@@ -161,26 +145,21 @@ def _finding(
         fix = f"put {better.parent} before {found.parent} in LD_LIBRARY_PATH, where that is set"
     else:
         fix = f"upgrade {found}, or link with {loading.run_path_flag([better.parent])}"
-    finding = Finding(
-        OLDER_LIBRARY.name, "likely", headline, (*clues, evidence.clue(better, "has it")), fix
-    )
+    clues += (evidence.clue(better, "has it"),)
     # This does not help against an RPATH, which is searched first.
-    mended = Startup(evidence, startup.target, [better.parent])
-    others = {each for _, each in startup.unbound if each != wanted}
-    if any(
-        i not in others or (i.library and i.library == wanted.library) for _, i in mended.unbound
-    ):
-        return finding
-    command = loading.prepend(LIBRARY_PATH, [better.parent])
+    left = {each for _, each in Startup(evidence, startup.target, [better.parent]).unbound}
+    if wanted in left or left.difference(each for _, each in startup.unbound):
+        return Finding(OLDER_LIBRARY.name, "likely", headline, clues, fix)
+    commands = (loading.prepend([better.parent]),)
     fix += "; the command below does for one shell"
-    return replace(finding, confidence="certain", fix=fix, commands=(command,))
+    return Finding(OLDER_LIBRARY.name, "certain", headline, clues, fix, commands=commands)
 
 
-def _library_by_name(wanted: Import, user: FileName | None) -> str:
+def _library_by_name(wanted: Undefined) -> str:
     """The library of NVIDIA's that should have had a symbol, if it is sure to be loaded."""
     if nvidia_library(wanted.version):
         return wanted.version
-    vendor = _VENDOR_SYMBOL.match(wanted.symbol)
+    vendor, user = _VENDOR_SYMBOL.match(wanted.symbol), wanted.wanted_by
     if vendor and user and (user.leaf.startswith(_PREBUILT) or nvidia_library(user.leaf)):
         return f"lib{vendor[1]}"
     return "libnvJitLink" if re.match(r"__nvJitLink\w+_\d+_\d+$", wanted.symbol) else ""

@@ -82,30 +82,19 @@ def foreign_pointers(evidence: Evidence) -> Iterator[Finding]:
             continue
         if not any(not name.startswith(("$", "__")) for i in images for name in i.functions):
             continue
-        cubins = [(part, cubin) for part in parts for cubin in code.cubins(part)]
+        cubins = [(p, c) for p in parts for c in code.cubins(p) if not c.is_relocatable]
         callers = [(p, c) for p, c in cubins if c.indirect_callers and not c.address_taken]
         owners = [(p, c) for p, c in cubins if c.address_taken and not c.indirect_callers]
         if callers and owners:
             (caller, calling), (owner, owning) = callers[0], owners[0]
-            kernel, target = min(calling.indirect_callers), min(owning.address_taken)
-            caller, owner = _link_of(evidence, kernel, caller), _link_of(evidence, target, owner)
-            yield Finding(
-                "pointer-across-device-links",
-                "likely",
-                f"{demangle(kernel)} calls through a pointer that its own device link cannot make",
-                (
-                    evidence.clue(caller, "links that caller with no function to point to"),
-                    evidence.clue(
-                        owner, f"takes the address of {demangle(target)} in another link"
-                    ),
-                ),
+            kernel = demangle(min(calling.indirect_callers))
+            target = demangle(min(owning.address_taken))
+            headline = f"{kernel} calls through a pointer that its own device link cannot make"
+            clues = (
+                evidence.clue(caller, "links that caller with no function to point to"),
+                evidence.clue(owner, f"takes the address of {target} in another device link"),
             )
-
-
-def _link_of(evidence: Evidence, symbol: str, product: Binary) -> Binary:
-    """The device-link object in which a product got a symbol, or else the product."""
-    links = (link for link in evidence.files.named.device_links() if symbol in link.device_defined)
-    return next((link for link in links if link.covers <= product.covers), product)
+            yield Finding(POINTER_ACROSS_DEVICE_LINKS.name, "likely", headline, clues)
 
 
 @on_guess(_NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION, wordings.THRUST_FAILED)

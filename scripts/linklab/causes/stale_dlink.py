@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from linklab.binaries import code
-from linklab.binaries.code import Cubin
-from linklab.binaries.index import BinaryIndex
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
+from linklab.findings import Confidence
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Form
+from linklab.model.binary import Binary, Form, Kind
 from linklab.model.log import BuildSystem, FileName, Stage, Undefined
 from linklab.symbols import (
     HANDSHAKE,
@@ -42,24 +41,43 @@ STALE_DLINK = Cause(
 def stale_links(evidence: Evidence) -> Iterator[Finding]:
     """A device link holds other code than the objects that it covers now have."""
     pool = evidence.files.named
+    modules = ((m, unit) for unit in pool.of_kind(Kind.RELOCATABLE) for m in unit.modules)
+    rebuilt = {_origin(module): unit for module, unit in modules if not pool.coverers[module]}
     for link in pool.device_links():
         for module in sorted(link.covers):
-            objects = pool.objects(module)
-            rebuilt = [unit for unit in pool.rebuilt_as(module) if _is_orphan(pool, unit, link)]
-            if rebuilt:
-                yield _stale(
-                    evidence, link, rebuilt[0], f"is a later build of {module_source(module)}"
-                )
-            elif objects and all(u.modified >= link.modified for u in objects):
-                if objects[0].modified > link.modified and not _is_comparable(objects[0]):
-                    evidence.files.reader.complain(
-                        f"{objects[0].path}: is newer than {link.path.name}, and its PTX or LTO "
-                        "code cannot be compared with what was linked"
-                    )
-                changes = [_changed(code.cubins(u), code.cubins(link), u) for u in objects]
-                if all(changes):
-                    remark = f"has since changed {demangle(private_name(changes[0]))}"
-                    yield _stale(evidence, link, objects[0], remark)
+            objects, later = pool.objects(module), rebuilt.get(_origin(module))
+            if later and not objects and later.modified >= link.modified:
+                # The two may also belong to different configurations of the build.
+                finding = _renamed(evidence, module_source(module), link, later)
+                actions = (act.Rebuild(evidence.files.step_of(link)),)
+                yield replace(finding, confidence="likely", actions=actions)
+            elif objects and all(unit.modified >= link.modified for unit in objects):
+                yield from _compared(evidence, link, objects)
+
+
+def _origin(module: str) -> tuple[str, str]:
+    """An edit may change the end of a module's id. Its start stands for the source's path."""
+    return module.partition("_")[0], module_source(module)
+
+
+def _compared(evidence: Evidence, link: Binary, objects: Sequence[Binary]) -> Iterator[Finding]:
+    if objects[0].modified > link.modified and not _is_comparable(objects[0]):
+        evidence.files.reader.complain(
+            f"{objects[0].path}: is newer than {link.path.name}, and its PTX or LTO code cannot be "
+            "compared with what was linked"
+        )
+    changes = [_changed(unit, link) for unit in objects]
+    if all(changes):
+        clues = (
+            evidence.clue(link, "was device-linked earlier"),
+            evidence.clue(objects[0], f"has since changed {changes[0]}"),
+        )
+        step = evidence.files.step_of(link)
+        # An object from elsewhere may belong to another configuration of the build.
+        is_its_own = step.command or objects[0].path.parent == link.path.parent
+        sure: Confidence = "certain" if is_its_own else "likely"
+        headline = _stale(evidence, link)
+        yield Finding(STALE_DLINK.name, sure, headline, clues, actions=(act.Rebuild(step),))
 
 
 @on_files
@@ -68,26 +86,12 @@ def stale_products(evidence: Evidence) -> Iterator[Finding]:
     pool = evidence.files.named
     for product in pool.unaccompanied_products():
         has_one_link = len(product.images) == len(product.targets)
-        if has_one_link and product.input_images and not _built_in_one_step(pool, product):
-            both = code.cubins(product, with_inputs=True)
-            inputs = [cubin for cubin in both if cubin.is_relocatable]
-            linked = [cubin for cubin in both if not cubin.is_relocatable]
-            if symbol := _changed(inputs, linked, product):
-                remark = f"has a newer {demangle(private_name(symbol))} than the one that it runs"
-                yield _stale(evidence, product, product, remark)
-
-
-def _built_in_one_step(pool: BinaryIndex, product: Binary) -> bool:
-    """Its objects are here and its device link is not, so nvcc made that on the way."""
-    return any(pool.objects(module) for module in product.modules)
-
-
-def _is_orphan(pool: BinaryIndex, unit: Binary, link: Binary) -> bool:
-    """An object newer than a link, from the same path as one of its modules, and never linked."""
-    hashes = {module.partition("_")[0] for module in link.covers}
-    return unit.modified >= link.modified and any(
-        not pool.coverers[module] and module.partition("_")[0] in hashes for module in unit.modules
-    )
+        # If its objects are here and its device link is not, nvcc made that on the way.
+        is_one_step = any(map(pool.objects, product.modules))
+        if has_one_link and not is_one_step and (name := _changed(product, product)):
+            clue = evidence.clue(product, f"has a newer {name} than the one that it runs")
+            # The inputs that it carries may also be those of another device link.
+            yield Finding(STALE_DLINK.name, "likely", _stale(evidence, product), (clue,))
 
 
 def _is_comparable(unit: Binary) -> bool:
@@ -95,29 +99,21 @@ def _is_comparable(unit: Binary) -> bool:
     return Form.MACHINE in forms and Form.LTO not in forms
 
 
-def _changed(inputs: Sequence[Cubin], linked: Sequence[Cubin], unit: Binary) -> str:
-    """Name a symbol whose linked body is not that of its input, if there is one."""
-    images = unit.images + unit.input_images
-    if not _is_comparable(unit):
-        return ""
-    strong = frozenset().union(*(image.strong for image in images))
-    for output in linked:
-        for source in inputs:
-            for name in source.bodies:
-                is_unique = name in strong or private_name(name) != name
-                is_own = is_unique and not is_device_runtime(name)
-                if is_own and source.agrees_with(output, name) is False:
-                    return name
+def _changed(unit: Binary, link: Binary) -> str:
+    """Name a symbol whose linked body is not that of a unit's relocatable code, if there is one."""
+    inputs = [c for c in code.cubins(unit) if c.is_relocatable] if _is_comparable(unit) else []
+    strong = {name for image in unit.images + unit.input_images for name in image.strong}
+    for source in inputs:
+        own = [n for n in source.bodies if n in strong or private_name(n) != n]
+        for output in (cubin for cubin in code.cubins(link) if not cubin.is_relocatable):
+            for name in own:
+                if not is_device_runtime(name) and source.agrees_with(output, name) is False:
+                    return demangle(private_name(name))
     return ""
 
 
-def _stale(evidence: Evidence, link: Binary, newer: Binary, remark: str) -> Finding:
-    headline = f"{evidence.name(link)} holds out-of-date device code"
-    clues = (evidence.clue(link, "was device-linked earlier"), evidence.clue(newer, remark))
-    if link is newer:
-        return Finding(STALE_DLINK.name, "certain", headline, clues[1:])
-    rebuilt = act.Rebuild(evidence.files.step_of(link))
-    return Finding(STALE_DLINK.name, "certain", headline, clues, actions=(rebuilt,))
+def _stale(evidence: Evidence, link: Binary) -> str:
+    return f"{evidence.name(link)} holds out-of-date device code"
 
 
 @on_fault(Flaw.UNDEFINED)

@@ -47,8 +47,8 @@ def unsized_kernels(evidence: Evidence) -> Iterator[Finding]:
     links = [] if _limit_is_set(evidence) else pool.device_links() + pool.unaccompanied_products()
     # Only a function that was not inlined can recurse.
     for link in (link for link in links if any(image.functions for image in link.images)):
-        with subprocesses.dumped(link, "-res-usage") as (usage, _):
-            kernels = sorted(set(re.findall(r"Function (\S+):\n.* STACK:UNKNOWN", usage)))
+        usage = subprocesses.dump(link, "-res-usage") if link.is_dumped else ""
+        kernels = sorted(set(re.findall(r"Function (\S+):\n.* STACK:UNKNOWN", usage)))
         # The static runtime brings the function into a program whether or not that calls it.
         has_objects = any(pool.objects(module) for module in link.covers)
         is_seen = has_objects or "__cudaRegisterFatBinary" in link.wanted

@@ -33,28 +33,17 @@ def private_copies(evidence: Evidence) -> Iterator[Finding]:
 def _private_copy(evidence: Evidence, name: str, symbols: dict[Binary, str]) -> Finding | None:
     setters = [unit for unit in symbols if any(s.startswith(_SETTERS) for s in unit.wanted)]
     for reader in (unit for unit in symbols if unit not in setters):
-        copy = ptx.variables(reader).get(symbols[reader])
-        if not copy or not copy.is_read or copy.is_initialised or copy.may_be_written:
+        if symbols[reader] not in ptx.variables(reader)[1]:
             continue
-        for owner in (unit for unit in symbols if not _separate_programs(unit, reader)):
-            original = ptx.variables(owner).get(symbols[owner])
-            initialised = original is not None and original.is_initialised
-            if initialised or owner in setters:
-                cause = (
-                    "extern-variable-without-rdc" if initialised else "static-constant-in-header"
-                )
-                return Finding(
-                    cause,
-                    "likely",
-                    f"each file has its own copy of the device variable {demangle(name)}",
-                    (
-                        evidence.clue(owner, "gives its copy a value"),
-                        evidence.clue(reader, "reads another copy, which stays zero"),
-                    ),
-                )
+        # Two objects that define one strong symbol, such as `main`, are never linked together.
+        for owner in (unit for unit in symbols if unit.strong.isdisjoint(reader.strong)):
+            clues = (
+                evidence.clue(owner, "gives its copy a value"),
+                evidence.clue(reader, "reads another copy, which stays zero"),
+            )
+            headline = f"each file has its own copy of the device variable {demangle(name)}"
+            if symbols[owner] in ptx.variables(owner)[0]:
+                return Finding("extern-variable-without-rdc", "likely", headline, clues)
+            if owner in setters:
+                return Finding(STATIC_CONSTANT_IN_HEADER.name, "likely", headline, clues)
     return None
-
-
-def _separate_programs(first: Binary, second: Binary) -> bool:
-    """Two objects that define one strong symbol, such as `main`, are never linked together."""
-    return not first.strong.isdisjoint(second.strong)

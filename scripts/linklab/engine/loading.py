@@ -5,16 +5,21 @@ import posixpath
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, wraps
+from itertools import islice
 from pathlib import Path
 
 from linklab.binaries.dynamic import Import, Loadable
 from linklab.binaries.installations import in_site, library_folders, library_path, matches, site_of
 from linklab.engine.evidence import Evidence
+from linklab.engine.registry import on_files, on_log
+from linklab.findings import Finding
 from linklab.link.loader import Loaded, Process, SearchedPath
-from linklab.model.log import FileName
+from linklab.model.log import FileName, Stage
 from linklab.model.releases import nvidia_library
+from linklab.symbols import demangle_all
 
 MOST_EXAMINED = 20
 _NAMED_FOR_GPU = re.compile(r"cuda|(?:\blib|\b|_)gpu(?![a-z])", re.IGNORECASE)
@@ -29,6 +34,7 @@ class Startup:
     def __init__(self, evidence: Evidence, target: Loadable, folders: Sequence[Path] = ()) -> None:
         self.evidence = evidence
         self.target = target
+        self.has_failed = bool(evidence.log.undefined(Stage.LOAD))
         self.process = Process([*map(str, folders), *library_path()], _read_files(evidence))
         self.hosts = [] if target.is_program else _hosts(target)
         for path in (*self.hosts, target.path):
@@ -92,16 +98,18 @@ class Startup:
 
     def concerns_cuda(self, name: str) -> bool:
         """Tell NVIDIA's libraries, and a CUDA project's own, from the rest of the system's."""
-        if is_named_for_cuda(name) or _SYSTEM_LIBRARY.match(name):
-            return is_named_for_cuda(name)
         stem = name.partition(".so")[0]
         paths = (path for path in self.project_libraries if path.name.partition(".so")[0] == stem)
-        return any(self.uses_cuda or _uses_cuda(f) for f in map(self.process.read, paths) if f)
+        own = (self.uses_cuda or _uses_cuda(f) for f in map(self.process.read, paths) if f)
+        return is_named_for_cuda(name) or (not _SYSTEM_LIBRARY.match(name) and any(own))
 
     def describe(self, place: SearchedPath) -> str:
         """Say why the loader looks in a place."""
         owner = f" of {self.evidence.name(place.owner.path)}" if place.owner else ""
         return place.route + owner
+
+
+Rule = Callable[[Startup, Loaded, Import], Finding | None]
 
 
 def _hosts(library: Loadable) -> list[Path]:
@@ -122,10 +130,10 @@ def _uses_cuda(file: Loadable) -> bool:
     return ".nv_fatbin" in file.names or any(map(nvidia_library, file.needed))
 
 
-def prepend(variable: str, paths: Sequence[Path]) -> str:
-    """A shell command that puts paths first in a list. An empty entry would mean `.`."""
-    value = shlex.quote(":".join(map(str, paths)))
-    return f'export {variable}={value}"${{{variable}:+:${variable}}}"'
+def prepend(folders: Sequence[Path]) -> str:
+    """A shell command that puts folders first in the search. An empty entry would mean `.`."""
+    value = shlex.quote(":".join(map(str, folders)))
+    return f'export LD_LIBRARY_PATH={value}"${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"'
 
 
 def run_path_flag(folders: Iterable[str | Path]) -> str:
@@ -154,21 +162,46 @@ def startups_for(evidence: Evidence, name: FileName | None) -> Iterator[Startup]
     elif path:
         for own in _startups(evidence, [path]):
             others = [] if own.target.is_program else matches(directory, "*")
-            programs = [p for p in others if ".so" not in p.suffixes and os.access(p, os.X_OK)]
-            for startup in _startups(evidence, programs):
-                if any(loaded.file is own.target for loaded in startup.process.files):
-                    yield startup
+            hosts = _startups(evidence, (p for p in others if not {".so", ".o"} & {*p.suffixes}))
+            yield from (h for h in hosts if own.target in (each.file for each in h.process.files))
             yield own
 
 
-def failed_references(
-    evidence: Evidence, name: FileName | None, symbol: str
-) -> Iterator[tuple[Startup, Loaded, Import]]:
-    """Where the model also finds a symbol undefined. With no symbol, any will do."""
-    for startup in startups_for(evidence, name):
-        for user, wanted in startup.unbound:
-            if symbol in ("", wanted.symbol):
-                yield startup, user, wanted
+def reproduced(
+    evidence: Evidence, name: FileName | None, logged: Import, rule: Rule
+) -> Finding | None:
+    """Put a reference to a rule, if the model fails to bind it too. It may name only a version."""
+    findings = (
+        rule(startup, user, wanted)
+        for startup in startups_for(evidence, name)
+        for user, wanted in startup.unbound
+        if logged.symbol in ("", wanted.symbol) and logged.version == wanted.version
+    )
+    return next(filter(None, findings), None)
+
+
+def on_unbound(rule: Rule) -> Rule:
+    """Mark a rule for each reference that fails at load, in a log or only in the model."""
+
+    @on_log(Stage.LOAD, first=True)
+    @wraps(rule)
+    def reported(evidence: Evidence) -> Iterator[Finding]:
+        for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
+            wanted = Import(message.symbol, message.version)
+            if finding := reproduced(evidence, message.wanted_by, wanted, rule):
+                yield replace(finding, explains=(message,))
+
+    @on_files
+    @wraps(rule)
+    def predicted(evidence: Evidence) -> Iterator[Finding]:
+        for startup in (s for s in inspected_startups(evidence) if s.uses_cuda):
+            demangle_all(wanted.symbol for _, wanted in startup.unbound)
+            findings = (rule(startup, *each) for each in startup.unbound if startup.is_own(each[0]))
+            for finding in islice(filter(None, findings), MOST_EXAMINED):
+                # Whatever starts the program may set LD_LIBRARY_PATH.
+                yield replace(finding, confidence="likely")
+
+    return rule
 
 
 @lru_cache(maxsize=1)

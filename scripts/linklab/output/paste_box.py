@@ -12,7 +12,7 @@ from linklab.engine.evidence import Evidence
 from linklab.model.log import Log, Topic
 from linklab.observe.logs import messages
 from linklab.observe.logs.matching import Hit, table
-from linklab.symbols import LIBRARIES, REGISTRATION, STUB, WRAPPER, Role, pattern_of
+from linklab.symbols import LIBRARIES, PATTERNS, REGISTRATION, STUB, WRAPPER, Role
 
 _MODULE = "1a2b3c4d_7_part_cu_5e6f7a8b"
 _DEVICE_RUNTIME = "1a2b3c4d_22_cuda_device_runtime_cu_5e6f7a8b"
@@ -23,10 +23,10 @@ _KINDS = {
     REGISTRATION.strip("_"): REGISTRATION + _MODULE,
     STUB: f"{STUB}Z4stepv()",
     "DeviceSynchronize": "cudaDeviceSynchronize",
-    f"^(?:{pattern_of(Role.DEVICE_RUNTIME)})": "cudaLaunchDeviceV2",
+    f"^(?:{PATTERNS[Role.DEVICE_RUNTIME]})": "cudaLaunchDeviceV2",
     r"^__cuda\w*(?:CallConfiguration|FatBinaryEnd)|^cuda\w+_v\d": "__cudaRegisterFatBinaryEnd",
-    rf"^(?:{pattern_of(Role.RUNTIME)})|[ _]cuda[A-Z]\w+(?:@\d+)?$": "cudaMalloc",
-    f"^(?:{pattern_of(Role.DRIVER)})": "cuInit",
+    rf"^(?:{PATTERNS[Role.RUNTIME]})|[ _]cuda[A-Z]\w+(?:@\d+)?$": "cudaMalloc",
+    f"^(?:{PATTERNS[Role.DRIVER]})": "cuInit",
     r"@lib(?:nvJitLink|cublasLt)": "__nvJitLinkComplete_12_4@libnvJitLink.so.12",
     f"^{LIBRARIES['nvJitLink']}": "__nvJitLinkComplete_12_4",
     "^(?:" + "|".join(p for p in LIBRARIES.values() if "[A-Z]" in p) + ")": "cublasCreate_v2",
