@@ -81,7 +81,7 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   need lld
   take air.o step.o
   for linker in bfd gold lld; do
-    logged g++ -fuse-ld=$linker step.o air.o -lcudart -o run
+    logged_verbosely g++ -fuse-ld=$linker step.o air.o -lcudart -o run
     finds missing-dlink certain diagnose build.log
     shows '(step|air).o needs a device link'
   done
@@ -264,7 +264,7 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   CUOBJDUMP=absent refuses 'cuobjdump was not found' inspect .
   shows "libair.a\(air.o\): relocatable object, .*$ARCH"
   CUOBJDUMP=false refuses 'device symbols were not read' inspect .
-  logged g++ step.o air.o -lcudart -o run
+  logged_verbosely g++ step.o air.o -lcudart -o run
   CUOBJDUMP=absent finds missing-dlink certain diagnose build.log
   shows "-arch=$ARCH"
 }
