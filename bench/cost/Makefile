@@ -41,25 +41,6 @@ $(O)/dlink.lto.o: $(LTO)
 $(O)/app-lto: $(HOST) $(LTO) $(O)/dlink.lto.o
 	$(CXX) $^ $(LDFLAGS) -lcudart -o $@
 
-# Case 15's warning: the rdc objects, device-linked for an older architecture.
-$(O)/dlink.empty.o: $(RDC)
-	$(NVCC) $(COMMONFLAGS) -arch=$(OLD_ARCH) -dlink $^ -o $@
-
-$(O)/app-empty-image: $(HOST) $(RDC) $(O)/dlink.empty.o
-	$(CXX) $^ $(LDFLAGS) -lcudart -o $@
-
-# The same mistake, with objects that hold PTX and no machine code.
-PTX := $(DEVICE:%=$(O)/%.ptx.o)
-
-$(PTX): $(O)/%.ptx.o: %.cu
-	$(NVCC) $(COMMONFLAGS) -arch=$(ARCH:sm_%=compute_%) -dc $< -o $@
-
-$(O)/dlink.empty-ptx.o: $(PTX)
-	$(NVCC) $(COMMONFLAGS) -arch=$(OLD_ARCH) -dlink $^ -o $@
-
-$(O)/app-empty-image-ptx: $(HOST) $(PTX) $(O)/dlink.empty-ptx.o
-	$(CXX) $^ $(LDFLAGS) -lcudart -o $@
-
 # What the card can do at best.
 $(O)/ceilings.o: ceilings.cu
 	$(NVCC) $(NVCCFLAGS) -O2 -c $< -o $@

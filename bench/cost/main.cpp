@@ -1,16 +1,15 @@
-// `app full` and `app small` run every workload; `app startup` times start-up.
+// `app full` and `app small` run every workload.
 #include <string>
 
 #include "workloads.h"
 
 int main(int argc, char** argv) {
   const std::string mode = argc == 2 ? argv[1] : "";
-  if (mode != "full" && mode != "small" && mode != "startup") {
-    std::printf("usage: %s full|small|startup\n", argv[0]);
+  if (mode != "full" && mode != "small") {
+    std::printf("usage: %s full|small\n", argv[0]);
     return 2;
   }
   lab::require_gpu();
-  if (mode == "startup") return run_startup();
 
   const Size size = mode == "full" ? Size::kFull : Size::kSmall;
   int status = 0;

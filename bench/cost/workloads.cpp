@@ -72,11 +72,6 @@ Floats rescaled_on_host(Floats values) {
   return values;
 }
 
-double clock_ms() {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double, std::milli>(now).count();
-}
-
 }  // namespace
 
 int run_hot_loop(Size size) {
@@ -136,15 +131,4 @@ int run_bandwidth(Size size) {
   });
   return lab::compare("bandwidth", out.to_host(),
                       rescaled_on_host(std::move(values)), 1e-6);
-}
-
-int run_startup() {
-  const Floats values = random_floats(kGranule, 5);
-  const DeviceFloats in(values), out(values.size());
-  const double ready = clock_ms();
-  launch_bandwidth(in.data(), out.data(), kGranule, kGain, kOffset);
-  CUDA_CHECK_LAUNCH();
-  const double end = clock_ms();
-  std::printf("startup %.3f %.3f\n", end - ready, end);
-  return lab::compare("startup", out.to_host(), rescaled_on_host(values), 1e-6);
 }

@@ -8,7 +8,3 @@ int run_hot_loop(Size size);
 int run_nbody(Size size);
 int run_bandwidth(Size size);
 int run_function_pointer(Size size);
-
-// Prints `startup LAUNCH END`: the milliseconds to load and run a tiny kernel
-// once there is a context, then the monotonic clock as that kernel ends.
-int run_startup();

@@ -31,8 +31,6 @@ callers() {
   shows '^\| whole-program( +\| [0-9.]+){3} +\|$'
   shows '^\| rdc( +\| [0-9.]+){3} +\|$'
   lacks '^.{81}'
-  shows 'build/bench/quick/cost.json'
-  prints '"rebuild_seconds"' cat build/bench/quick/cost.json
 }
 
 @test "the report says what it left out, and only that" {
@@ -40,7 +38,7 @@ callers() {
   if support need gpu 2>/dev/null; then
     lacks 'no GPU'
   else
-    shows '^Left out: kernel times, ceilings and start-up times \(no GPU'
+    shows '^Left out: kernel times and ceilings \(no GPU'
     lacks 'ratio|matched'
   fi
   if support need lto 2>/dev/null; then
@@ -61,15 +59,6 @@ callers() {
   need lto
   quick_run
   prints '^function_pointer$' callers app-lto
-}
-
-@test "the start-up program's device image is empty" {
-  quick_run
-  run -0 make -C build/bench/quick O=out out/app-empty-image
-  run -0 cuobjdump --dump-resource-usage "$OUT_DIR/app-empty-image"
-  shows "arch = $OLD_ARCH"
-  # With no older architecture, the link is an ordinary one and start-up is left out.
-  [[ $OLD_ARCH == "$ARCH" ]] || lacks Function
 }
 
 @test "on a GPU, whole-program and rdc give the host's results" {

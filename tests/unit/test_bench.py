@@ -1,29 +1,26 @@
-"""`make bench` and docs/cost.md, where no compiler is needed."""
+"""`make bench`, where no compiler is needed."""
 
-import json
+from pathlib import Path
 
 import pytest
 from toolchains import toolchain
 
 from labkit.failures import Mismatch
-from labkit.folders import ROOT
-from labkit.markdown import generated
-from maint.bench.cost import plan
-from maint.bench.cost.runs import time_kernels
-from maint.bench.cost.tables import as_markdown
+from maint.bench.cost import report, tables
+from maint.bench.cost.measure import Timing, time_kernels
 
 
 def test_a_toolkit_without_lto_costs_only_its_own_figures():
-    assert plan.left_out(toolchain()) == {}
-    left_out = plan.left_out(toolchain(has_lto=False))
-    assert list(left_out) == [plan.LTO]
-    assert "CUDA=13.0" in left_out[plan.LTO]
+    assert report.left_out(toolchain()) == {}
+    left_out = report.left_out(toolchain(has_lto=False))
+    assert list(left_out) == [report.LTO]
+    assert "CUDA=13.0" in left_out[report.LTO]
 
 
 def test_another_arch_than_the_gpus_costs_only_the_runs():
-    left_out = plan.left_out(toolchain(arch="sm_80"))
-    assert list(left_out) == [plan.RUNS]
-    assert "leave ARCH unset" in left_out[plan.RUNS]
+    left_out = report.left_out(toolchain(arch="sm_80"))
+    assert list(left_out) == [report.RUNS]
+    assert "leave ARCH unset" in left_out[report.RUNS]
 
 
 def test_samples_are_pooled_and_a_wrong_result_ends_the_run(tmp_path):
@@ -32,14 +29,20 @@ def test_samples_are_pooled_and_a_wrong_result_ends_the_run(tmp_path):
     wrong.write_text("#!/bin/sh\necho time k 1 1\necho WRONG: k\nexit 1\n")
     for program in (right, wrong):
         program.chmod(0o755)
-    timing = time_kernels([right, right], "small")["right"]["k"]
-    assert (timing["ms"]["samples"], timing["ms"]["median"], timing["work"]) == (6, 2.0, 4e9)
+    timings = time_kernels([right, right], "small")
+    assert timings == {("right", "k"): Timing(4 * 10**9, [1, 2, 9, 1, 2, 9])}
     with pytest.raises(Mismatch, match=r"(?s)wrong small. exits with 1.*WRONG: k"):
         time_kernels([right, wrong], "small")
 
 
-def test_the_pages_tables_are_those_of_its_data():
-    results = json.loads((ROOT / "docs" / "cost.json").read_text())
-    assert not results["left_out"]
-    assert generated((ROOT / "docs" / "cost.md").read_text(), "cost") == as_markdown(results)
-    assert max(map(len, as_markdown(results).splitlines())) <= 80
+def test_the_tables_give_medians_ratios_and_shares_of_the_better_ceiling(monkeypatch):
+    monkeypatch.setattr(tables, "registers", lambda program, kernel: "16")
+    kernels = ["hot_loop", "nbody", "bandwidth", "function_pointer"]
+    timings = {("app", kernel): Timing(4 * 10**9, [1, 2, 9]) for kernel in kernels}
+    timings |= {("app-rdc", kernel): Timing(4 * 10**9, [6, 6, 6]) for kernel in kernels}
+    for probe, ms in [("fma", 1), ("copy_kernel", 2), ("memcpy", 0.5)]:
+        timings["ceilings", probe] = Timing(4 * 10**9, [ms])
+    rows = list(tables.kernels([Path("app"), Path("app-rdc")], timings))
+    assert rows[1] == ["hot loop", "whole-program", "16", "2.000", "±100.0%", "1.00"]
+    assert rows[2] == ["", "rdc", "16", "6.000", "±0.0%", "3.00"]
+    assert [row[-1] for row in tables.baselines(timings)] == ["share", "50%", "50%", "25%", "50%"]

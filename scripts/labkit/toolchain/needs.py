@@ -104,3 +104,12 @@ def require(need: str, toolchain: Toolchain) -> None:
     if need not in NEEDS:
         raise LabError(f"no such need: {need}")
     NEEDS[need](toolchain)
+
+
+def lacking(need: str, toolchain: Toolchain) -> str:
+    """Makes it ready, or says why it cannot be had."""
+    try:
+        require(need, toolchain)
+    except Unavailable as error:
+        return str(error)
+    return ""

@@ -1,79 +1,70 @@
-"""Lays the results out as Markdown, for the terminal and for docs/cost.md."""
+"""The rows of each table in docs/cost.md."""
 
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median, quantiles
 
-from labkit.markdown import table
-from maint.bench.cost.results import (
-    KERNELS,
-    LINKS,
-    PROBES,
-    PROGRAMS,
-    WAYS,
-    Results,
-    Summary,
-    Timing,
-)
+from maint.bench.cost.measure import Timing, make, registers
 
 Rows = Iterator[list[str]]
+Timings = dict[tuple[str, str], Timing]
+
+# The programs of bench/cost/Makefile, and the way in which each is built.
+WAYS = {"app": "whole-program", "app-rdc": "rdc", "app-lto": "rdc + LTO"}
+# Each kernel's title, and the unit of the ceiling that limits it.
+_KERNELS = {
+    "hot_loop": ("hot loop", "TFLOP/s"),
+    "nbody": ("n-body step", "TFLOP/s"),
+    "bandwidth": ("bandwidth-bound", "TB/s"),
+    "function_pointer": ("function pointer", "TFLOP/s"),
+}
+# The kernels of ceilings.cu that try for each ceiling. The fastest counts.
+_PROBES = {"TFLOP/s": ["fma"], "TB/s": ["copy_kernel", "memcpy"]}
 
 
-def as_markdown(results: Results) -> str:
-    """The tables for which there are figures."""
-    parts = [textwrap.fill(f"Measured with {results['machine']}.", 80)]
-    for title, rows in [
-        ("Kernels", list(_kernels(results))),
-        ("Whole-program baselines", list(_baselines(results))),
-        ("Builds", list(_builds(results))),
-        ("Start-up after case 15's warning", list(_startups(results))),
-    ]:
-        if len(rows) > 1:
-            parts += [f"### {title}", table(rows)]
-    return "\n\n".join(parts) + "\n\n"
+def builds(copy: Path, programs: Sequence[Path], repeats: int) -> Rows:
+    """Builds the programs as it goes."""
+    # The stamps of mk/goals.mk come first, or they would make everything out of date. The host
+    # objects are the same for every way, so they stay outside the times too.
+    for product in (".compilers", ".linker", "main.o", "workloads.o"):
+        make(copy, product)
+    yield ["build", "program, KiB", "clean build, s", "rebuild after one edit, s"]
+    for program in programs:
+        cells = []
+        for edited in ([source.name for source in copy.glob("*.cu")], ["functions.cu"]):
+            seconds = [make(copy, program.name, edited) for _ in range(repeats)]
+            spread = f" ±{_spread(seconds):.2f}" if repeats > 1 else ""
+            cells.append(f"{median(seconds):.2f}{spread}")
+        yield [WAYS[program.name], f"{program.stat().st_size / 1024:.0f}", *cells]
 
 
-def _kernels(results: Results) -> Rows:
-    timings = results["timings"]
+def kernels(programs: Sequence[Path], timings: Timings) -> Rows:
     yield ["kernel", "build", "registers", *(["time, ms", "spread", "ratio"] if timings else [])]
-    for kernel, (title, _) in KERNELS.items():
-        for way, cost in results["builds"].items():
-            row = [title if way == "whole" else "", WAYS[way], str(cost["registers"][kernel])]
+    for kernel, (title, _) in _KERNELS.items():
+        for program in programs:
+            name = program.name
+            row = [title if name == "app" else "", WAYS[name], registers(program, kernel)]
             if timings:
-                ms, whole = (timings[PROGRAMS[each]][kernel]["ms"] for each in (way, "whole"))
-                row += [f"{ms['median']:.3f}", f"±{ms['spread'] / ms['median']:.1%}"]
-                row += [f"{ms['median'] / whole['median']:.2f}"]
+                own, whole = (timings[each, kernel].milliseconds for each in (name, "app"))
+                row += [f"{median(own):.3f}", f"±{_spread(own) / median(own):.1%}"]
+                row += [f"{median(own) / median(whole):.2f}"]
             yield row
 
 
-def _baselines(results: Results) -> Rows:
+def baselines(timings: Timings) -> Rows:
     yield ["kernel", "unit", "rate", "measured ceiling", "share"]
-    for kernel, timing in results["timings"].get(PROGRAMS["whole"], {}).items():
-        title, unit = KERNELS[kernel]
-        rate, best = _rate(timing), max(_rate(results["ceilings"][probe]) for probe in PROBES[unit])
+    for kernel, (title, unit) in _KERNELS.items():
+        rate = _rate(timings["app", kernel])
+        best = max(_rate(timings["ceilings", probe]) for probe in _PROBES[unit])
         yield [title, unit, f"{rate:.2f}", f"{best:.2f}", f"{rate / best:.0%}"]
-
-
-def _builds(results: Results) -> Rows:
-    yield ["build", "program, KiB", "clean build, s", "rebuild after one edit, s"]
-    for way, cost in results["builds"].items():
-        times = [_with_spread(cost["clean_seconds"], 2), _with_spread(cost["rebuild_seconds"], 2)]
-        yield [WAYS[way], f"{cost['program_bytes'] / 1024:.0f}", *times]
-
-
-def _startups(results: Results) -> Rows:
-    yield ["device link", "JIT cache", "start-up, ms", "first launch, ms", "cached, KiB"]
-    for program, by_state in results["startups"].items():
-        for state, took in by_state.items():
-            times = [_with_spread(took["process_ms"], 0), _with_spread(took["first_launch_ms"], 1)]
-            title = LINKS[program] if state == "cold" else ""
-            yield [title, state, *times, f"{took['cache_bytes'] / 1024:.0f}"]
 
 
 def _rate(timing: Timing) -> float:
     """In TFLOP/s or TB/s."""
-    return timing["work"] / timing["ms"]["median"] / 1e9
+    return timing.work / median(timing.milliseconds) / 1e9
 
 
-def _with_spread(summary: Summary, digits: int) -> str:
-    spread = f" ±{summary['spread']:.{digits}f}" if summary["samples"] > 1 else ""
-    return f"{summary['median']:.{digits}f}{spread}"
+def _spread(samples: Sequence[float]) -> float:
+    """Half the distance between the quartiles."""
+    low, _, high = quantiles(samples, method="inclusive")
+    return (high - low) / 2
