@@ -2,9 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from itertools import groupby
 
-from labkit.toolchain.choice import Platform
 from labkit.toolchain.packages import TOOLKITS
 from linklab.catalogue import Case
 from maint.matrix.cell import Cell, CellOutcome
@@ -13,10 +11,10 @@ _LINKER_NAMES = {"bfd": "GNU ld", "gold": "gold", "lld": "lld"}
 
 
 def render_table(outcomes: dict[Cell, CellOutcome | None]) -> str:
-    differing: dict[tuple[Case, str], list[Platform]] = defaultdict(list)
+    differing: dict[tuple[Case, str, str], list[str]] = defaultdict(list)
     for cell, outcome in outcomes.items():
         if remark := _remark(cell, outcome):
-            differing[cell.case, remark].append(cell.platform)
+            differing[cell.case, cell.platform.linker, remark].append(cell.platform.cuda)
     plain = len(outcomes) - sum(map(len, differing.values()))
     ran = [outcome for outcome in outcomes.values() if outcome and outcome.gpu]
     cards = " and ".join(sorted({f"{o.gpu} with a CUDA {o.driver} driver" for o in ran}))
@@ -25,25 +23,12 @@ def render_table(outcomes: dict[Cell, CellOutcome | None]) -> str:
         + (f"The programs of {len(ran)} ran on an {cards}. " if ran else "Nothing ran on a GPU. ")
         + f"In {plain} cells both variants ran and behaved as the lesson says. These are the rest."
     )
-    lines = [
-        "",
-        textwrap.fill(summary, 90),
-        "",
-        "| case | CUDA | linker | outcome |",
-        "|---" * 4 + "|",
-    ]
-    for (case, remark), platforms in differing.items():
+    rows = ["| case | CUDA | linker | outcome |", "|---|---|---|---|"]
+    for (case, linker, remark), versions in differing.items():
         link = f"[{case.number} {case.name}](../cases/{case.directory.name})"
-        # Linkers share a row if they differ on the same toolkits.
-        linkers: dict[str, list[str]] = defaultdict(list)
-        for linker, own in groupby(platforms, lambda platform: platform.linker):
-            versions = [platform.cuda for platform in own]
-            cuda = "all" if len(versions) == len(TOOLKITS) else ", ".join(versions)
-            linkers[cuda].append(_LINKER_NAMES[linker])
-        lines += [
-            f"| {link} | {c} | {', '.join(names)} | {remark} |" for c, names in linkers.items()
-        ]
-    return "".join(f"{line}\n" for line in [*lines, ""])
+        cuda = "all" if len(versions) == len(TOOLKITS) else ", ".join(versions)
+        rows.append(f"| {link} | {cuda} | {_LINKER_NAMES[linker]} | {remark} |")
+    return "\n".join(["", textwrap.fill(summary, 90), "", *rows, "\n"])
 
 
 def _remark(cell: Cell, outcome: CellOutcome | None) -> str:

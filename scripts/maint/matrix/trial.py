@@ -6,40 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from labkit.cases import verdict
-from labkit.cases.build import VARIANTS, Build, build_variant, run_make
-from labkit.cases.expectation import expectation_here
+from labkit.cases.build import VARIANTS, Build, build_variant
+from labkit.cases.expectation import Expectation, expectation_here
 from labkit.failures import CannotFetch, Mismatch, Unavailable
 from labkit.folders import TOOLCHAIN
-from labkit.toolchain.choice import Platform, Toolchain
+from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.fit import driver_runs, driver_version
 from labkit.toolchain.gpu import Gpu
 from maint.matrix.cell import MATRIX, Cell, CellOutcome
 
 
-def build_cells(cells: list[Cell], toolchains: dict[Platform, Toolchain]) -> None:
-    """One case on one toolkit: compiled once, then linked by each cell's linker."""
-    case = cells[0].case
-    scratch = MATRIX / "scratch" / cells[0].platform.cuda
-    first: dict[str, Build] = {}
-    for cell in cells:
-        toolchain = toolchains[cell.platform]
-        try:
-            expected = expectation_here(case, toolchain)
-        except CannotFetch:
-            raise
-        except Unavailable as error:
-            cell.store(CellOutcome(not_applicable=str(error)))
-            continue
-        builds = {
-            variant: _relink(first[variant], toolchain)
-            if first
-            else build_variant(case, variant, toolchain, expected, scratch)
-            for variant in VARIANTS
-        }
-        first = first or builds
-        _keep_programs(cell, builds)
-        cell.store(CellOutcome(problem=_build_problem(cell, builds, toolchain)))
-    shutil.rmtree(scratch / case.directory.name, ignore_errors=True)
+def build_cell(cell: Cell, toolchain: Toolchain) -> None:
+    """Builds both variants, keeps their programs, and checks all that needs no GPU."""
+    try:
+        expected = expectation_here(cell.case, toolchain)
+    except CannotFetch:
+        raise
+    except Unavailable as error:
+        cell.store(CellOutcome(not_applicable=str(error)))
+        return
+    scratch = MATRIX / "scratch" / cell.platform.cuda / cell.platform.linker
+    builds = {v: build_variant(cell.case, v, toolchain, expected, scratch) for v in VARIANTS}
+    _keep_programs(cell, builds)
+    cell.store(CellOutcome(problem=_build_problem(builds, expected, toolchain)))
+    shutil.rmtree(scratch / cell.case.directory.name)
 
 
 def keep_runtime(cell: Cell, toolchain: Toolchain) -> None:
@@ -73,12 +63,6 @@ def run_cell(cell: Cell, gpu: Gpu) -> None:
         cell.store(ran)
 
 
-def _relink(first: Build, toolchain: Toolchain) -> Build:
-    """The earlier steps stay in the log, since a compile may be expected to warn."""
-    again = run_make(first.directory, toolchain)
-    return replace(again, steps=first.steps[:-1] + again.steps)
-
-
 def _keep_programs(cell: Cell, builds: dict[str, Build]) -> None:
     shutil.rmtree(cell.folder, ignore_errors=True)
     for variant, build in builds.items():
@@ -88,8 +72,7 @@ def _keep_programs(cell: Cell, builds: dict[str, Build]) -> None:
             shutil.copy(path, kept)
 
 
-def _build_problem(cell: Cell, builds: dict[str, Build], toolchain: Toolchain) -> str:
-    expected = cell.expected(toolchain.platform.driver)
+def _build_problem(builds: dict[str, Build], expected: Expectation, toolchain: Toolchain) -> str:
     try:
         verdict.check_broken_build(builds["broken"], expected)
         verdict.check_fixed_build(builds["fixed"])
