@@ -34,7 +34,7 @@ PASTE = """async (text) => {
   }
   window.turnsWhileBusy = 0;
   for (; list.ariaBusy === "true"; window.turnsWhileBusy++) await new Promise(setTimeout);
-  const name = (link) => link.hash.slice(1) || link.href.match(/\\d+-([^/]+).index.html$/)[1];
+  const name = (link) => link.href.match(/\\d+-([^/]+).index.html$/)?.[1] ?? link.textContent;
   return [...list.querySelectorAll("a")].map(name);
 }"""
 # Gives the number of diagrams, once no Mermaid block is left to draw.
@@ -183,8 +183,7 @@ def test_search_finds_a_symbol_with_or_without_its_underscores(site, browser):
 
 def test_every_result_leads_to_a_page(site, pages, browser, paste):
     for url in browser.run("() => Object.values(PASTE_TABLE.pages).map((page) => page.url)"):
-        path, _, anchor = url.partition("#")
-        assert (anchor or "mdbook-content") in pages[site / path].ids
+        assert site / url in pages
 
 
 def test_the_right_lesson_is_among_the_first_three(paste):

@@ -30,17 +30,18 @@ def test_a_link_to_a_folder_leads_to_its_readme(convert):
 
 
 def test_a_link_to_a_source_leads_to_a_listing_without_built_files(convert):
-    files = {"src/k.cu": "// ``` <b>", "src/k.o": "built", "build/id.cpp": "built"}
-    read = convert("[k](src/k.cu)", {f"cases/01-a/{name}": text for name, text in files.items()})
-    assert "[k](../../files/cases/01-a.md#src-k-cu)" in read()
-    assert "{#src-k-cu}\n\n````cpp\n// ``` <b>\n````" in read("files/cases/01-a.md")
-    assert "built" not in read("files/cases/01-a.md")
+    files = {"src/k.cu": "// ``` <b>", "src/k.o": "built", "src/build/id.cpp": "built"}
+    read = convert("[k](src/k.cu) [all](src)", {f"cases/01-a/{n}": t for n, t in files.items()})
+    assert "[k](../../files/cases/01-a/src/k.cu.md)" in read()
+    assert "````cpp\n// ``` <b>\n````" in read("files/cases/01-a/src/k.cu.md")
+    assert "## `k.cu`\n\n````cpp" in read("files/cases/01-a/src.md")
+    assert "built" not in read("files/cases/01-a/src.md")
 
 
 def test_a_file_that_is_not_the_projects_is_neither_listed_nor_linked(convert):
-    files = {"cases/01-a/k.cu": "ours", "cases/01-a/mine.cu": "private", "grades.md": "# Grades"}
-    files["MANIFEST"] = "cases/01-a/README.md\ncases/01-a/k.cu\n"
-    listing = convert("[k](k.cu)", files)("files/cases/01-a.md")
+    files = {"cases/01-a/src/k.cu": "ours", "cases/01-a/src/my.cu": "private", "grades.md": "# A"}
+    files["MANIFEST"] = "cases/01-a/README.md\ncases/01-a/src/k.cu\n"
+    listing = convert("[k](src)", files)("files/cases/01-a/src.md")
     assert "ours" in listing and "private" not in listing
     with pytest.raises(LabError, match="grades.md, which is not among the project's files"):
         convert("[g](../../grades.md)", files)

@@ -1,7 +1,6 @@
 """Puts the pages in order, and has mdBook make the site of them."""
 
-import html
-import re
+import json
 import shutil
 import sys
 import tempfile
@@ -11,34 +10,32 @@ from pathlib import Path
 from labkit.environment import capture
 from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked
-from labkit.markdown import sections
-from labkit.toolchain import tools
+from labkit.markdown import first_paragraph, sections
 from labkit.toolchain.fetch import fetch
 from linklab.catalogue import Case, cases
-from maint.site.front_page import OTHER_CAUSES, other_causes, script
-from maint.site.manuscript import LISTINGS, Manuscript, Page
+from linklab.engine.registry import causes
+from linklab.output.paste_box import paste_box_table
+from maint.site.manuscript import LISTINGS, Manuscript
 
 _ASSETS = Path(__file__).with_name("assets")
 
 
 def build_site(site: Path = BUILD / "site") -> None:
     """Replaces `site`, but only once the new one is whole."""
-    mdbook = tools.at_least("mdbook", "0.5") or fetch("mdbook") / "bin" / "mdbook"
+    mdbook = fetch("mdbook") / "bin" / "mdbook"
     with locked(site), tempfile.TemporaryDirectory(dir=site.parent) as staging:
         book = Path(staging)
         shutil.copytree(_ASSETS / "mdbook", book, dirs_exist_ok=True)
         manuscript = Manuscript(ROOT, book / "src")
         taught = [case for case in cases() if manuscript.owns(case.directory / "README.md")]
         manuscript.write(Path("SUMMARY.md"), "\n\n".join(_add_pages(manuscript, taught)))
-        manuscript.write(Path("paste-box.js"), script(taught))
+        manuscript.write(Path("paste-box.js"), _paste_box(taught))
         (book / "src" / "mermaid.min.js").write_bytes(_mermaid())
         sys.stderr.write(_run(mdbook, "build", book))
-        for page in manuscript.pages.values():
-            _describe(book / "html" / page.path.with_suffix(".html"), page)
         if site.exists():
             shutil.rmtree(site)
         (book / "html").rename(site)
-    print(f"Built {len(manuscript.pages)} pages. Open {(site / 'index.html').as_uri()}")
+    print(f"Built {len(manuscript.titles)} pages. Open {(site / 'index.html').as_uri()}")
 
 
 def _run(*command: str | Path) -> str:
@@ -74,7 +71,6 @@ def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
         yield entry(f"{case.number} {case.name}", add(folder / "README.md"))
         yield entry("Exercise", add(folder / "exercise.md", _exercise(case)), "  - ")
         yield entry("Files", manuscript.add_listing(folder), "  - ")
-    yield entry("Other causes", add(OTHER_CAUSES, other_causes(taught)))
 
     yield "# Recipes"
     yield entry("Choosing a recipe", add(Path("recipes/README.md")))
@@ -86,10 +82,11 @@ def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
     yield "# Reference"
     for page in sorted(filter(manuscript.owns, ROOT.glob("docs/*.md"))):
         add(page.relative_to(ROOT))
-    others = [page for path, page in sorted(manuscript.pages.items()) if path not in listed]
-    yield from (entry(p.title, p.path) for p in others if not p.path.is_relative_to(LISTINGS))
+    others = sorted(manuscript.titles.keys() - listed)
+    files = [path for path in others if path.is_relative_to(LISTINGS)]
+    yield from (entry(manuscript.titles[path], path) for path in others if path not in files)
     yield "- [Other files]()"
-    yield from (entry(p.title, p.path, "  - ") for p in others if p.path.is_relative_to(LISTINGS))
+    yield from (entry(manuscript.titles[path], path, "  - ") for path in files)
 
 
 def _front_page() -> str:
@@ -97,6 +94,22 @@ def _front_page() -> str:
     title, intro, rest = (ROOT / "README.md").read_text(encoding="utf-8").split("\n\n", 2)
     box = (_ASSETS / "paste-box.html").read_text(encoding="utf-8")
     return "\n\n".join([title, intro, box, "## Run the cases yourself", rest])
+
+
+def _paste_box(taught: list[Case]) -> str:
+    """The box's code, after its data. A cause with no lesson is explained in the box itself."""
+    pages = {
+        name: {"url": "docs/diagnoser.html", "title": name, "summary": f"{cause.note} {cause.fix}"}
+        for name, cause in causes().items()
+    }
+    for case in taught:
+        pages[case.name] = {
+            "url": f"cases/{case.directory.name}/index.html",
+            "title": first_paragraph(f"Case {case.number}: {case.title}"),
+            "summary": first_paragraph(sections(case.lesson)[""]),
+        }
+    table = json.dumps({**paste_box_table(), "pages": pages})
+    return f"const PASTE_TABLE = {table};\n{(_ASSETS / 'paste-box.js').read_text('utf-8')}"
 
 
 def _exercise(case: Case) -> str:
@@ -108,14 +121,3 @@ def _exercise(case: Case) -> str:
         "describes the commands, and [the lesson](README.md) has the answer.\n\n"
         f"<details><summary>Show a nudge</summary>\n{parts['Nudge']}\n</details>\n"
     )
-
-
-def _describe(file: Path, page: Page) -> None:
-    """For search engines. mdBook would use the sidebar's short name, and one description."""
-    title = html.escape(re.sub(r"^Case \d+: ", "", page.title))
-    text = file.read_text(encoding="utf-8")
-    text = re.sub(r"(?<=<title>).*(?= - .*</title>)", lambda _: title, text, count=1)
-    text = text.replace(
-        '"description" content=""', f'"description" content="{html.escape(page.description)}"'
-    )
-    file.write_text(text, encoding="utf-8")
