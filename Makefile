@@ -87,10 +87,10 @@ test-%: FORCE
 	@$(LAB) test $N
 matrix bench:
 	@$(MAINT) $@
-bench-cases bench-checks:
+bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
-bench-diagnoser bench-fixes: bench-%:
-	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.$*
+bench-fixes:
+	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.fixes
 bench-links:
 	@tools=$$($(LAB) env) && eval "$$tools" && pytest=$$($(LAB) fetched pytest) && \
 	  LINKS=1000 LINKS_SEED=1 LINKS_SOURCES=24 PYTHONPATH=$$pytest \

@@ -8,6 +8,7 @@ COMMANDS = {
     "bench": "maint.bench.cost.report:run_bench",
     "bench-cases": "maint.bench.overhead:bench_cases",
     "bench-checks": "maint.bench.overhead:bench_checks",
+    "bench-diagnoser": "maint.bench.diagnoser:bench_diagnoser",
     "docs": "maint.pages:update_pages",
     "matrix": "maint.matrix.sweep:run_matrix",
     "site": "maint.site.book:build_site",

@@ -25,11 +25,10 @@ callers() {
     sort -u | xargs
 }
 
-@test "the report has registers, sizes and build times, and fits a terminal" {
+@test "the report has registers, and fits a terminal" {
   quick_run
   shows '^\| hot loop +\| whole-program +\| [0-9]+'
-  shows '^\| whole-program( +\| [0-9.]+){3} +\|$'
-  shows '^\| rdc( +\| [0-9.]+){3} +\|$'
+  shows '^\| +\| rdc +\| [0-9]+'
   lacks '^.{81}'
 }
 
@@ -42,7 +41,7 @@ callers() {
     lacks 'ratio|matched'
   fi
   if support need lto 2>/dev/null; then
-    shows '^\| rdc \+ LTO +\| [0-9]+'
+    shows '^\| +\| rdc \+ LTO +\| [0-9]+'
   else
     shows '^Left out: the LTO build'
     shows 'CUDA=1[0-9]\.[0-9]'

@@ -4,7 +4,6 @@ Logs are timed against grep, and objects against a shell loop over nm and cuobjd
 runs twice, whole and halved, to show how the time grows.
 """
 
-import argparse
 import os
 import random
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from maint.bench.timing import Cost, measure
 
+LOG_MEGABYTES, OBJECTS, RUNS = 200, 1000, 3
 LINKLAB = [sys.executable, "-m", "linklab"]
 LOG_RATIO, LOG_MEMORY_MB, OBJECTS_RATIO, LIBRARIES_MB, RUN_SECONDS = 5, 100, 1, 400, 0.5
 # The statuses of a clean check, of one with findings, and of an incomplete one.
@@ -74,19 +74,19 @@ def template_errors(count: int) -> str:
     )
 
 
-def quickest(label: str, command: list[str], folder: Path, statuses: set[int], runs: int) -> Cost:
-    cost = min(measure(command, folder, statuses) for _ in range(runs))
+def quickest(label: str, command: list[str], folder: Path, statuses: set[int]) -> Cost:
+    cost = min(measure(command, folder, statuses) for _ in range(RUNS))
     print(f"  {label:40} {cost.wall:7.2f} {cost.cpu:7.2f} {cost.megabytes:7.0f}", flush=True)
     return cost
 
 
-def bench_log(folder: Path, megabytes: int, runs: int) -> Iterator[Figure]:
+def bench_log(folder: Path) -> Iterator[Figure]:
     search, diagnose = ["grep", "-ciE", "error|warning|undefined"], [*LINKLAB, "diagnose"]
     ours = []
-    for size in (megabytes // 2, megabytes):
+    for size in (LOG_MEGABYTES // 2, LOG_MEGABYTES):
         write_log(folder / "build.log", size)
-        grep = quickest(f"grep, {size} MB", [*search, "build.log"], folder, {0}, runs)
-        ours.append(quickest(f"diagnose, {size} MB", [*diagnose, "build.log"], folder, {1}, runs))
+        grep = quickest(f"grep, {size} MB", [*search, "build.log"], folder, {0})
+        ours.append(quickest(f"diagnose, {size} MB", [*diagnose, "build.log"], folder, {1}))
     yield "time over grep's", ours[1].wall / grep.wall, LOG_RATIO
     yield "memory in MB", ours[1].megabytes, LOG_MEMORY_MB
     yield "CPU time for twice the log", ours[1].cpu / ours[0].cpu, GROWTH
@@ -95,24 +95,24 @@ def bench_log(folder: Path, megabytes: int, runs: int) -> Iterator[Figure]:
     for count in (160, 320):
         size = (folder / "build.log").write_bytes(template_errors(count).encode())
         label = f"template errors, {size / 10**6:.1f} MB"
-        ours.append(quickest(label, [*diagnose, "build.log"], folder, ANY_VERDICT, runs))
+        ours.append(quickest(label, [*diagnose, "build.log"], folder, ANY_VERDICT))
     yield "CPU time for twice the errors", ours[1].cpu / ours[0].cpu, GROWTH
 
 
-def bench_objects(folder: Path, count: int, runs: int) -> Iterator[Figure]:
+def bench_objects(folder: Path) -> Iterator[Figure]:
     """Each is a copy of one object, with symbols and a module id of its own."""
     (folder / "XXXX.cu").write_text(MODULE)
     measure(["nvcc", "-dc", "-Xfatbin=-compress=false", "XXXX.cu"], folder)
     module = (folder / "XXXX.o").read_bytes()
     ours = []
-    for size in (count // 2, count):
+    for size in (OBJECTS // 2, OBJECTS):
         objects = folder / f"objects{size}"
         objects.mkdir()
         for number in range(size):
             (objects / f"m{number}.o").write_bytes(module.replace(b"XXXX", b"%04x" % number))
-        loop = quickest(f"shell loop, {size} objects", ["sh", "-c", LOOP], objects, {0}, runs)
+        loop = quickest(f"shell loop, {size} objects", ["sh", "-c", LOOP], objects, {0})
         inspect = [*LINKLAB, "inspect", "."]
-        ours.append(quickest(f"inspect, {size} objects", inspect, objects, {0}, runs))
+        ours.append(quickest(f"inspect, {size} objects", inspect, objects, {0}))
     yield "time over the loop's", ours[1].wall / loop.wall, OBJECTS_RATIO
     yield "CPU time for twice the objects", ours[1].cpu / ours[0].cpu, GROWTH
 
@@ -120,48 +120,32 @@ def bench_objects(folder: Path, count: int, runs: int) -> Iterator[Figure]:
 def bench_libraries(libraries: Path) -> Iterator[Figure]:
     size = sum(path.lstat().st_size for path in libraries.rglob("*")) / 10**6
     label = f"inspect, {size:,.0f} MB of libraries"
-    cost = quickest(label, [*LINKLAB, "inspect", "."], libraries, ANY_VERDICT, 1)
+    cost = quickest(label, [*LINKLAB, "inspect", "."], libraries, ANY_VERDICT)
     yield "memory in MB", cost.megabytes, LIBRARIES_MB
 
 
-def bench_run(project: Path, runs: int) -> Iterator[Figure]:
+def bench_run(project: Path) -> Iterator[Figure]:
     """Build a small program, then time the build again with nothing to do."""
     project.mkdir()
     (project / "main.cu").write_text("__global__ void go() {}\nint main() { go<<<1, 1>>>(); }\n")
     (project / "Makefile").write_text(MAKEFILE)
     measure(["make"], project)
-    bare = quickest("make, nothing to do", ["make"], project, {0}, runs)
-    ours = quickest("run -- make", [*LINKLAB, "run", "--", "make"], project, {0}, runs)
+    bare = quickest("make, nothing to do", ["make"], project, {0})
+    ours = quickest("run -- make", [*LINKLAB, "run", "--", "make"], project, {0})
     yield "seconds added", ours.wall - bare.wall, RUN_SECONDS
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--megabytes", type=int, default=200, help="size of the log")
-    parser.add_argument("--objects", type=int, default=1000, help="0 measures the logs alone")
-    parser.add_argument("--libraries", type=Path, default=os.environ.get("CUDA_LIB"))
-    parser.add_argument("--runs", type=int, default=3, help="runs of each command")
-    options = parser.parse_args()
-    if options.megabytes < 2 or options.runs < 1 or not 0 <= options.objects <= 0xFFFF:
-        parser.error("give at least 2 megabytes and 1 run, and 0 to 65535 objects")
-    if options.objects and not options.libraries:
-        parser.error("run this in `make shell`, which has nvcc, cuobjdump and CUDA_LIB")
-
+def bench_diagnoser() -> int:
     print(f"  {'':40} {'wall s':>7} {'CPU s':>7} {'MB':>7}")
     missed = False
     with tempfile.TemporaryDirectory(prefix="linklab-bench-") as scratch:
-        folder, runs = Path(scratch), options.runs
-        benches = [bench_log(folder, options.megabytes, runs)]
-        if options.objects:
-            benches.append(bench_objects(folder, options.objects, runs))
-            benches += [bench_libraries(options.libraries), bench_run(folder / "project", runs)]
-        for label, value, limit in chain(*benches):
-            print(
-                f"  {label:40} {value:7.2f}  limit {limit}: {'MISSED' if value > limit else 'met'}"
-            )
+        for label, value, limit in chain(
+            bench_log(Path(scratch)),
+            bench_objects(Path(scratch)),
+            bench_libraries(Path(os.environ["CUDA_LIB"])),
+            bench_run(Path(scratch, "project")),
+        ):
+            verdict = "MISSED" if value > limit else "met"
+            print(f"  {label:40} {value:7.2f}  limit {limit}: {verdict}")
             missed |= value > limit
     return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

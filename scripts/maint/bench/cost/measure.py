@@ -1,8 +1,7 @@
 """Builds a copy of bench/cost/ and runs its programs, and gives the figures of each."""
 
 import re
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,14 +18,11 @@ class Timing(NamedTuple):
     milliseconds: list[float]
 
 
-def make(copy: Path, product: str, edited: Iterable[str] = ()) -> float:
-    """Makes out/PRODUCT as if those sources had been edited, and returns the seconds it took."""
-    what_if = [f"--what-if={source}" for source in edited]
-    start = time.monotonic()
-    build = run_make(copy, current_toolchain(), [*what_if, f"out/{product}"])
+def make(copy: Path, program: str) -> Path:
+    build = run_make(copy, current_toolchain(), [f"out/{program}"])
     if not build.succeeded:
-        raise Mismatch(f"{product} does not build:\n{build.log}")
-    return time.monotonic() - start
+        raise Mismatch(f"{program} does not build:\n{build.log}")
+    return build.products / program
 
 
 def registers(program: Path, kernel: str) -> str:

@@ -22,7 +22,7 @@ RUNS, LTO = "kernel times and ceilings", "the LTO build"
 
 
 def run_bench() -> None:
-    """With QUICK=1, every step is taken once and the kernels are small."""
+    """With QUICK=1, each program runs once, and the kernels are small."""
     quick, record = switched_on("QUICK"), switched_on("RECORD")
     gaps = left_out(current_toolchain())
     missing = " and ".join(f"{part} ({why})" for part, why in gaps.items())
@@ -55,20 +55,16 @@ def left_out(toolchain: Toolchain) -> dict[str, str]:
 
 
 def _sections(copy: Path, gaps: dict[str, str], quick: bool) -> list[str]:
-    programs = [copy / "out" / name for name in tables.WAYS if name != "app-lto" or LTO not in gaps]
-    say("Timing the builds.", colour="dim")
-    builds = list(tables.builds(copy, programs, repeats=1 if quick else 3))
-    timings = {}
-    if RUNS not in gaps:
-        say("Timing the kernels.", colour="dim")
-        make(copy, "ceilings")
-        # There and back, so that a drifting clock favours no build.
-        order = [copy / "out" / "ceilings", *programs, *([] if quick else programs[::-1])]
-        timings = time_kernels(order, "small" if quick else "full")
-    sections = ["### Kernels", table(list(tables.kernels(programs, timings)))]
-    if timings:
-        sections += ["### Whole-program baselines", table(list(tables.baselines(timings)))]
-    return [*sections, "### Builds", table(builds)]
+    say("Building each way.", colour="dim")
+    programs = [make(copy, name) for name in tables.WAYS if name != "app-lto" or LTO not in gaps]
+    if RUNS in gaps:
+        return ["### Kernels", table(list(tables.kernels(programs, {})))]
+    say("Timing the kernels.", colour="dim")
+    # There and back, so that a drifting clock favours no build.
+    order = [make(copy, "ceilings"), *programs, *([] if quick else programs[::-1])]
+    timings = time_kernels(order, "small" if quick else "full")
+    kernels, baselines = list(tables.kernels(programs, timings)), list(tables.baselines(timings))
+    return ["### Kernels", table(kernels), "### Whole-program baselines", table(baselines)]
 
 
 def _machine() -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median, quantiles
 
-from maint.bench.cost.measure import Timing, make, registers
+from maint.bench.cost.measure import Timing, registers
 
 Rows = Iterator[list[str]]
 Timings = dict[tuple[str, str], Timing]
@@ -20,22 +20,6 @@ _KERNELS = {
 }
 # The kernels of ceilings.cu that try for each ceiling. The fastest counts.
 _PROBES = {"TFLOP/s": ["fma"], "TB/s": ["copy_kernel", "memcpy"]}
-
-
-def builds(copy: Path, programs: Sequence[Path], repeats: int) -> Rows:
-    """Builds the programs as it goes."""
-    # The stamps of mk/goals.mk come first, or they would make everything out of date. The host
-    # objects are the same for every way, so they stay outside the times too.
-    for product in (".compilers", ".linker", "main.o", "workloads.o"):
-        make(copy, product)
-    yield ["build", "program, KiB", "clean build, s", "rebuild after one edit, s"]
-    for program in programs:
-        cells = []
-        for edited in ([source.name for source in copy.glob("*.cu")], ["functions.cu"]):
-            seconds = [make(copy, program.name, edited) for _ in range(repeats)]
-            spread = f" ±{_spread(seconds):.2f}" if repeats > 1 else ""
-            cells.append(f"{median(seconds):.2f}{spread}")
-        yield [WAYS[program.name], f"{program.stat().st_size / 1024:.0f}", *cells]
 
 
 def kernels(programs: Sequence[Path], timings: Timings) -> Rows:
