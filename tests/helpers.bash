@@ -33,7 +33,7 @@ support_or_skip() {
   ((code == 0)) || fail "$said"
 }
 
-# need NAME...: skips the test without something in labkit/toolchain/needs.py.
+# need NAME...: skips the test without a linker, or something in labkit/toolchain/needs.py.
 need() { support_or_skip need "$@"; }
 
 # need_python hatchling | nanobind: makes it importable, or skips the test.

@@ -24,10 +24,7 @@ def clean_environment() -> dict[str, str]:
 
 
 def capture(
-    command: Sequence[str | Path],
-    cwd: Path | None = None,
-    env: Mapping[str, str] | None = None,
-    timeout: float | None = None,
+    command: Sequence[str | Path], cwd: Path | None = None, env: Mapping[str, str] | None = None
 ) -> subprocess.CompletedProcess[str]:
     """Runs a command to its end. Its `stdout` holds both streams, in the order written."""
     return subprocess.run(
@@ -39,7 +36,6 @@ def capture(
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
-        timeout=timeout,
     )
 
 

@@ -31,12 +31,12 @@ def locked(folder: Path, waiting: str = "") -> Iterator[None]:
         yield
 
 
-def write_atomically(path: Path, text: str, mode: int = 0o644) -> None:
-    """A reader sees the old text or the new, never a part."""
+def write_atomically(path: Path, contents: str | bytes, mode: int = 0o644) -> None:
+    """A reader sees the old contents or the new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    with open(handle, "w", encoding="utf-8") as file:
-        file.write(text)
+    with open(handle, "wb") as file:
+        file.write(contents.encode() if isinstance(contents, str) else contents)
     os.chmod(partial, mode)
     os.replace(partial, path)
 

@@ -9,6 +9,7 @@ from labkit.failures import LabError
 from labkit.folders import ROOT, write_atomically
 
 _FENCE = re.compile(r"^```(\w*) *(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
+_GENERATED = r"(?s)(?<=<!-- generated: {} -->\n).*?(?=<!-- end -->)"
 
 
 @dataclass(frozen=True)
@@ -31,23 +32,19 @@ def sections(markdown: str) -> dict[str, str]:
 
 def generated(markdown: str, name: str) -> str | None:
     """The text between `<!-- generated: NAME -->` and `<!-- end -->`, if the page has them."""
-    match = _generated(name).search(markdown)
+    match = re.search(_GENERATED.format(name), markdown)
     return match[0] if match else None
 
 
 def update_page(page: Path, name: str, text: str) -> None:
     """Replaces that text in a file, and says whether it changed."""
     old = page.read_text(encoding="utf-8")
-    new, places = _generated(name).subn(lambda _: text, old)
+    new, places = re.subn(_GENERATED.format(name), lambda _: text, old)
     if not places:
         raise LabError(f"{page} must keep `<!-- generated: {name} -->` and `<!-- end -->`")
     if new != old:
         write_atomically(page, new)
     print(f"{page.relative_to(ROOT)}: {'updated' if new != old else 'current'}", flush=True)
-
-
-def _generated(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<=<!-- generated: {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
 def first_paragraph(markdown: str) -> str:

@@ -5,7 +5,7 @@ from labkit.cases.diagnosing import graphs_of
 from labkit.cases.expectation import STEPS, expectation_here, read_expectation
 from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import generated, update_page
-from labkit.toolchain.config import current_toolchain, offer_cuobjdump
+from labkit.toolchain.config import current_toolchain
 from labkit.toolchain.needs import require
 from linklab.catalogue import cases
 
@@ -26,7 +26,6 @@ def error_index() -> str:
 def update_pages() -> None:
     toolchain = current_toolchain()
     require("cuobjdump", toolchain)
-    offer_cuobjdump(toolchain)
     update_page(ROOT / "README.md", "index", error_index())
     for case in cases():
         if generated(case.lesson, "graphs") is None:

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -37,6 +37,10 @@ class TracedCommand:
 
 Watcher = Callable[[TracedCommand], None]
 """Called with each command as it starts, and again with its output alone when it ends."""
+
+
+def ignore(step: TracedCommand) -> None:
+    """The watcher of a build that is not shown."""
 
 
 @dataclass(frozen=True)
@@ -131,42 +135,40 @@ def build_variant(
     folder = root / case.directory.name / variant
     clear_copy(folder)
     copy_sources(case.directory / variant, folder)
-    build = run_make(folder, toolchain)
-    if expected.edit and build.succeeded:
-        build = edit_and_rebuild(build, expected.edit, toolchain)
+    build = make_case(folder, toolchain, expected.edit)
     build.save()
     return build
 
 
-def edit_and_rebuild(
-    first: Build,
-    edit: Edit,
+def make_case(
+    folder: Path,
     toolchain: Toolchain,
-    arguments: Sequence[str] = (),
-    watch: Watcher | None = None,
+    edit: Edit | None,
+    *arguments: str,
+    watch: Watcher = ignore,
 ) -> Build:
-    """Changes a source in the copy that was built, and runs make again."""
-    source = first.directory / edit.file
+    """Runs make in a copy. Given an edit, it then changes that source and runs make again."""
+    first = run_make(folder, toolchain, arguments, watch)
+    if not edit or not first.succeeded:
+        return first
+    source = folder / edit.file
     if not source.exists() or edit.old.encode() not in source.read_bytes():
         raise LabError(f"{edit.file} must keep `{edit.old}`, which is edited between two builds")
     # Even where file times are coarse, the edit must be newer than the first build.
-    for path in first.directory.rglob("*"):
+    for path in folder.rglob("*"):
         modified = path.lstat().st_mtime_ns - 2_000_000_000
         os.utime(path, ns=(modified, modified), follow_symlinks=False)
     old = source.read_bytes()
     new = old.replace(edit.old.encode(), edit.new.encode())
     source.write_bytes(new)
     # This edit is not the user's, so a later copy may replace it.
-    copies = first.directory / _COPIES
+    copies = folder / _COPIES
     copies.write_text(copies.read_text().replace(sha256(old).hexdigest(), sha256(new).hexdigest()))
-    note = TracedCommand(
-        f"# edit {edit.file}: `{edit.old}` becomes `{edit.new}`, then make again", ""
-    )
-    if watch:
-        watch(note)
-    second = run_make(first.directory, toolchain, arguments, watch)
-    steps = [*first.steps, note, *second.steps]
-    return Build(first.directory, second.products, steps, second.succeeded)
+    change = f"`{edit.old}` becomes `{edit.new}`"
+    note = TracedCommand(f"# edit {edit.file}: {change}, then make again", "")
+    watch(note)
+    second = run_make(folder, toolchain, arguments, watch)
+    return replace(second, steps=[*first.steps, note, *second.steps])
 
 
 def names_output_folder(makefile: Path) -> bool:
@@ -175,7 +177,10 @@ def names_output_folder(makefile: Path) -> bool:
 
 
 def run_make(
-    folder: Path, toolchain: Toolchain, arguments: Sequence[str] = (), watch: Watcher | None = None
+    folder: Path,
+    toolchain: Toolchain,
+    arguments: Sequence[str] = (),
+    watch: Watcher = ignore,
 ) -> Build:
     """Runs make in a copy. The arguments are further options, variables or goals."""
     products = "out" if names_output_folder(folder / "Makefile") else "."
@@ -193,7 +198,7 @@ def run_make(
         errors="replace",
     ) as make:
         assert make.stdout
-        steps = list(_steps(make.stdout, watch or (lambda step: None)))
+        steps = list(_steps(make.stdout, watch))
     build = Build(folder, folder / products, steps, make.returncode == 0)
     if not build.succeeded and (
         os.strerror(errno.ENOSPC) in build.output or shutil.disk_usage(folder).free < 1 << 20

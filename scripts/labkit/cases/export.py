@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import textwrap
 from pathlib import Path
 
 from labkit.cases.build import VARIANTS, copy_variant, variant_files
@@ -16,13 +15,6 @@ from linklab.catalogue import Case
 
 _SHARED = "LICENSE common.mk mk/settings.mk mk/compilers.mk mk/extras.mk mk/goals.mk"
 _SHARED += " mk/folder-with mk/scrubbed.txt"
-_NEEDS = {
-    "clang": "clang++ 22 or later (or one named by `CLANG=`)",
-    "jit": "the libraries NVRTC and nvJitLink",
-    "cmake": "CMake 3.25 or later",
-    "lto": "a toolkit that can link device LTO",
-    "second-toolkit": "two releases of nvcc, named by `OLD_NVCC=` and `NEW_NVCC=`",
-}
 
 
 def export_case(case: Case) -> None:
@@ -61,15 +53,11 @@ def _write(case: Case, folder: Path) -> None:
 
 def _readme(case: Case) -> str:
     expected = read_expectation(case)
-    needs = ["make", "nvcc", "g++", *(_NEEDS[need] for need in expected.needs if need in _NEEDS)]
     paragraphs = [
         f"# CUDA Link Lab, case {case.number}: {case.title}",
-        textwrap.fill(first_paragraph(sections(case.lesson)[""]), 80),
-        textwrap.fill(
-            f"It needs {', '.join(needs[:-1])} and {needs[-1]}. It builds for your GPU, or for "
-            "sm_90 if there is none; `ARCH=sm_86`, `NVCC=path` and `CXX=path` choose otherwise.",
-            80,
-        ),
+        first_paragraph(sections(case.lesson)[""]),
+        f"It needs: {', '.join(['make', 'nvcc', 'g++', *expected.needs])}. It builds for your GPU, "
+        "or for sm_90 if there is none. `ARCH=sm_86`, `NVCC=path` and `CXX=path` choose otherwise.",
         "```sh\n"
         f"make -C broken && broken/app    # {STEPS[expected.step].lower()}\n"
         "diff -u broken fixed            # the fix\n"

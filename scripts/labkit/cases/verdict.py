@@ -11,9 +11,9 @@ from pathlib import Path
 from labkit.cases.build import Build
 from labkit.cases.expectation import Expectation, FileCheck
 from labkit.environment import capture, clean_environment
-from labkit.failures import CannotFetch, Mismatch, NoGpu
+from labkit.failures import Mismatch, NoGpu
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump, shell_variables
+from labkit.toolchain.config import require_cuobjdump, shell_variables
 from labkit.toolchain.gpu import Gpu
 from linklab.text import strip_escapes
 
@@ -42,17 +42,14 @@ class Run:
 
 def run_program(program: Path, env: dict[str, str] | None = None, seconds: int = 120) -> Run:
     """Runs it with limits on its time and its output, since it may be a learner's."""
-    try:
-        process = subprocess.Popen(
-            ["timeout", "--signal=KILL", str(seconds), program.absolute()],
-            cwd=program.parent,
-            env=clean_environment() | (env or {}),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-    except OSError as error:
-        raise Mismatch(f"cannot run {program.name}: {error.strerror}") from error
+    process = subprocess.Popen(
+        ["timeout", "--signal=KILL", str(seconds), program.absolute()],
+        cwd=program.parent,
+        env=clean_environment() | (env or {}),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     started = time.monotonic()
     with process:
         assert process.stdout
@@ -120,8 +117,8 @@ def check_right_answer(run: Run, expected: Expectation, gpu: Gpu) -> None:
 
 
 def file_evidence(build: Build, check: FileCheck, toolchain: Toolchain) -> str:
-    if "cuobjdump" in check.command and (reason := offer_cuobjdump(toolchain)):
-        raise CannotFetch(reason)
+    if "cuobjdump" in check.command:
+        require_cuobjdump(toolchain)
     env = shell_variables(toolchain)
     return capture(["bash", "-c", check.command], cwd=build.products, env=env).stdout
 

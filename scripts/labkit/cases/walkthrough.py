@@ -15,7 +15,8 @@ from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import blocks, first_paragraph, sections
 from labkit.terminal import WIDTH, describe, heading, say
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import current_toolchain, offer_cuobjdump
+from labkit.toolchain.config import current_toolchain
+from labkit.toolchain.needs import lacking
 from labkit.toolchain.tools import cuobjdump_at_hand
 from linklab.catalogue import Case
 from linklab.output.report import render_finding
@@ -76,7 +77,7 @@ def _show_record(case: Case, key: str) -> None:
 
 
 def _show_cause(build: Build, output: str, expected: Expectation, toolchain: Toolchain) -> None:
-    missing = offer_cuobjdump(toolchain)
+    missing = lacking("cuobjdump", toolchain)
     findings = diagnose_build(build, toolchain, output)
     if findings:
         print(textwrap.indent(render_finding(findings[0], WIDTH - 2).rstrip(), "  "))

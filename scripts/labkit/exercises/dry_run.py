@@ -4,7 +4,9 @@ import os
 import re
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from labkit.cases.verdict import Run, run_program
@@ -62,92 +64,77 @@ class DryRun:
 
 
 def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
+    """Runs it twice: only the device code, which the first run saves, sizes the arguments."""
+
+    @cache
+    def registered(image: int) -> RegisteredImage | None:
+        files = sorted(Path(scratch).glob(f"{image}-*.bin"))
+        return RegisteredImage(files, cuobjdump, toolchain.arch) if cuobjdump else None
+
+    def record() -> DryRun:
+        Path(scratch, "events").write_text("")
+        env = {"LD_AUDIT": str(_stand_in(toolchain)), "LAB_DRY_RUN": scratch}
+        run = run_program(program, env, _SECONDS)
+        events = Path(scratch, "events").read_text(encoding="utf-8", errors="replace")
+        return _read(events, run, program.parent.resolve(), registered)
+
     with tempfile.TemporaryDirectory(prefix="dry-run-", dir=BUILD) as scratch:
         try:
-            return _Recording(program, Path(scratch), toolchain, cuobjdump).make()
+            first = record()
+            for number, launch in enumerate(first.launches):
+                sizes = launch.code.parameters if launch.code else ()
+                Path(scratch, f"{number}.sizes").write_text(" ".join(map(str, sizes)))
+            return record() if first.launches else first
         except (Mismatch, Unavailable) as error:
             return DryRun(obstacle=str(error))
 
 
-class _Recording:
-    def __init__(self, program: Path, folder: Path, toolchain: Toolchain, cuobjdump: str) -> None:
-        self._program = program
-        self._folder, self._toolchain, self._cuobjdump = folder, toolchain, cuobjdump
-        self._images: dict[int, RegisteredImage] = {}
-
-    def make(self) -> DryRun:
-        """Runs it twice: only the device code, which the first run saves, sizes the arguments."""
-        first = self._run()
-        if not first.launches:
-            return first
-        for number, launch in enumerate(first.launches):
-            sizes = launch.code.parameters if launch.code else ()
-            (self._folder / f"{number}.sizes").write_text(" ".join(map(str, sizes)))
-        return self._run()
-
-    def _run(self) -> DryRun:
-        events = self._folder / "events"
-        events.write_text("")
-        env = {"LD_AUDIT": str(_stand_in(self._toolchain)), "LAB_DRY_RUN": str(self._folder)}
-        run = run_program(self._program, env, _SECONDS)
-        return self._read(events.read_text(encoding="utf-8", errors="replace"), run)
-
-    def _read(self, events: str, run: Run) -> DryRun:
-        launches: list[Launch] = []
-        stack = 0
-        libraries: dict[int, str] = {}
-        read: dict[int, list[str]] = defaultdict(list)
-        written: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
-        for line in events.splitlines():
-            match line.split():
-                case ["fault", *words]:
-                    return DryRun(fault=" ".join(words))
-                case ["unknown", *words]:
-                    return DryRun(obstacle=" ".join(words))
-                case ["main" | "upload" | "download", *_]:
-                    pass  # These are for an exercise's own checks.
-                case ["image", image, *path]:
-                    libraries[int(image)] = self._relative(" ".join(path))
-                case ["limit", limit, size] if limit == _STACK_LIMIT:
-                    stack = int(size)
-                case ["read", image, variable]:
-                    read[int(image)].append(variable)
-                case ["write", image, variable, checksum]:
-                    written[int(image)][variable] += checksum
-                case ["launch", image, kernel, grid, block, shared, *arguments]:
-                    n = int(image)
-                    code = self._code(n, kernel, read[n], written[n])
-                    shape = _numbers(grid), _numbers(block), int(shared)
-                    launches.append(
-                        Launch(kernel, libraries[n], n, *shape, stack, tuple(arguments), code)
-                    )
-                case _:
-                    return DryRun(obstacle="it changes a limit other than the stack's")
-        if run.status and not libraries:
-            return DryRun(obstacle="no CUDA runtime is among its symbols, as when it is stripped")
-        if run.status:
-            return DryRun(printed=run.output, obstacle=f"it ends with status {run.status}")
-        return DryRun(
-            tuple(launches),
-            tuple(Comparison(*found) for found in _COMPARED.findall(run.output)),
-            _COMPARED.sub("", run.output),
-            events,
-            any(read.values()),
-        )
-
-    def _relative(self, library: str) -> str:
-        home = self._program.parent.resolve()
-        return library and os.path.relpath((home / library).resolve(), home)
-
-    def _code(
-        self, image: int, kernel: str, read: list[str], written: dict[str, str]
-    ) -> KernelCode | None:
-        if not self._cuobjdump:
-            return None
-        if image not in self._images:
-            files = sorted(self._folder.glob(f"{image}-*.bin"))
-            self._images[image] = RegisteredImage(files, self._cuobjdump, self._toolchain.arch)
-        return self._images[image].code_of(kernel, read, written)
+def _read(
+    events: str, run: Run, home: Path, registered: Callable[[int], RegisteredImage | None]
+) -> DryRun:
+    """`home` is the program's folder."""
+    launches: list[Launch] = []
+    stack = 0
+    libraries: dict[int, str] = {}
+    read: dict[int, list[str]] = defaultdict(list)
+    written: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for line in events.splitlines():
+        match line.split():
+            case ["fault", *words]:
+                return DryRun(fault=" ".join(words))
+            case ["unknown", *words]:
+                return DryRun(obstacle=" ".join(words))
+            case ["main" | "upload" | "download", *_]:
+                pass  # These are for an exercise's own checks.
+            case ["image", image, *path]:
+                library = (home / " ".join(path)).resolve()
+                libraries[int(image)] = os.path.relpath(library, home) if path else ""
+            case ["limit", limit, size] if limit == _STACK_LIMIT:
+                stack = int(size)
+            case ["read", image, variable]:
+                read[int(image)].append(variable)
+            case ["write", image, variable, checksum]:
+                written[int(image)][variable] += checksum
+            case ["launch", image, kernel, grid, block, shared, *arguments]:
+                n = int(image)
+                code = own.code_of(kernel, read[n], written[n]) if (own := registered(n)) else None
+                shape = _numbers(grid), _numbers(block), int(shared)
+                launches.append(
+                    Launch(kernel, libraries[n], n, *shape, stack, tuple(arguments), code)
+                )
+            case _:
+                return DryRun(obstacle="it changes a limit other than the stack's")
+    if run.status and not libraries:
+        return DryRun(obstacle="no CUDA runtime is among its symbols, as when it is stripped")
+    if run.status:
+        return DryRun(printed=run.output, obstacle=f"it ends with status {run.status}")
+    return DryRun(
+        tuple(launches),
+        tuple(Comparison(*found) for found in _COMPARED.findall(run.output)),
+        _COMPARED.sub("", run.output),
+        events,
+        any(read.values()),
+    )
 
 
 def _numbers(text: str) -> tuple[int, ...]:

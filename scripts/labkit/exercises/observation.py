@@ -11,7 +11,7 @@ from labkit.exercises.dry_run import DryRun, dry_run
 from labkit.exercises.own_checks import Demand, run_checks
 from labkit.exercises.task import Task
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import offer_cuobjdump
+from labkit.toolchain.needs import lacking
 from linklab.catalogue import Case
 from linklab.findings import Finding, Severity
 from linklab.model.binary import Kind
@@ -37,7 +37,7 @@ class Observation:
 def observe(case: Case, build: Build, run: Run, toolchain: Toolchain, task: Task) -> Observation:
     from linklab.diagnosis import inspect  # It is slow to load, and a hint does not need it.
 
-    no_cuobjdump = offer_cuobjdump(toolchain)
+    no_cuobjdump = lacking("cuobjdump", toolchain)
     cuobjdump = "" if no_cuobjdump else os.environ["CUOBJDUMP"]
     dry = dry_run(build.products / "app", toolchain, cuobjdump)
     diagnosis = inspect([build.products], toolchain.arch)

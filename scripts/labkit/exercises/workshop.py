@@ -6,15 +6,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from labkit.cases.build import (
-    Build,
-    TracedCommand,
-    Watcher,
-    clear_copy,
-    copy_sources,
-    edit_and_rebuild,
-    run_make,
-)
+from labkit.cases.build import Build, TracedCommand, Watcher, clear_copy, copy_sources, make_case
 from labkit.cases.expectation import expectation_here
 from labkit.cases.verdict import run_program
 from labkit.environment import capture, switched_on
@@ -23,10 +15,10 @@ from labkit.exercises.judge import STILL_THERE, Judge, Judgement, KnownFix
 from labkit.exercises.observation import observe
 from labkit.exercises.task import read_task
 from labkit.failures import LabError, Mismatch, Unavailable
-from labkit.folders import BUILD, ROOT
+from labkit.folders import BUILD, ROOT, write_atomically
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.needs import require
+from labkit.toolchain.needs import lacking, require
 from labkit.toolchain.toolkit import digest
 from linklab.catalogue import Case
 
@@ -69,12 +61,9 @@ class Workshop:
         toolchain = self.toolchain
         archs = toolchain.arch, toolchain.other_arch
         judge = Judge(self.case.name, self.expected, self.task, toolchain.gpu, archs, known_fixes)
-        if not build.succeeded and _NO_LTO_LIBRARY in build.output:
-            try:
-                require("lto", toolchain)
-            except Unavailable as error:
-                return Judgement("unverified", f"It cannot be built here: {error}.")
         if not build.succeeded:
+            if _NO_LTO_LIBRARY in build.output and (reason := lacking("lto", toolchain)):
+                return Judgement("unverified", f"It cannot be built here: {reason}.")
             same = judge.shows_the_error(build.output)
             return Judgement("started", STILL_THERE if same else "It does not build.")
         if not (build.products / "app").is_file():
@@ -95,7 +84,7 @@ class Workshop:
         script = self.task.other_fixes.get(name)
         if script and (edit := capture(["sh", "-ec", script], cwd=folder)).returncode:
             raise LabError(f"the other fix {name} does not apply: {edit.stdout.strip()}")
-        return self._build(folder, None)
+        return self._build(folder)
 
     def known_fix(self, build: Build) -> KnownFix:
         if not build.succeeded:
@@ -123,13 +112,9 @@ class Workshop:
             watch(TracedCommand(f"# building {which} to compare with, this once", ""))
             fix = self.known_fix(self.build_fix(name))
             if not fix.dry_run.obstacle:
-                record.with_suffix(".partial").write_bytes(pickle.dumps(fix))
-                record.with_suffix(".partial").rename(record)
+                write_atomically(record, pickle.dumps(fix))
             yield fix
 
-    def _build(self, folder: Path, watch: Watcher | None) -> Build:
+    def _build(self, folder: Path, watch: Watcher = lambda step: None) -> Build:
         reusing = ["-f", os.path.relpath(ROOT / "mk" / "reusing.mk", folder)]
-        build = run_make(folder, self.toolchain, reusing, watch)
-        if self.expected.edit and build.succeeded:
-            return edit_and_rebuild(build, self.expected.edit, self.toolchain, reusing, watch)
-        return build
+        return make_case(folder, self.toolchain, self.expected.edit, *reusing, watch=watch)

@@ -4,41 +4,29 @@ import os
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from labkit.cases.expectation import read_expectation
 from labkit.environment import capture, in_parallel
-from labkit.failures import Unavailable
 from labkit.folders import ROOT, TEST_BUILD, locked
 from labkit.suite.tally import TestResult, read_junit, read_tap, show_results, summarise
 from labkit.terminal import describe
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.config import current_toolchain, offer_cuobjdump, shell_variables
-from labkit.toolchain.needs import require
+from labkit.toolchain.config import current_toolchain, shell_variables
+from labkit.toolchain.needs import lacking, require
 from linklab.catalogue import Case, cases
 
 TESTS = ROOT / "tests"
 
 
-@dataclass(frozen=True)
-class Job:
-    """One run of Bats or pytest. Its files go in order, so they can share what they build."""
-
-    name: str
-    files: list[Path]
-    case: Case | None = None
-
-
 def run_suite(only: Case | None = None) -> int:
     toolchain = current_toolchain()
     chosen = [only] if only else cases()
-    shared = sorted(TESTS.glob("case/*.bats"))
-    jobs = [Job(c.directory.name, [c.directory / "test.bats", *shared], c) for c in chosen]
+    jobs = [case.directory for case in chosen]
     if not only:
         # The long jobs start first, and the short ones fill the cores at the end.
-        jobs = [*_file_jobs("cli/**/*.bats"), *jobs, *_file_jobs("unit/**/test_*.py")]
+        jobs = sorted(TESTS.glob("cli/**/*.bats")) + jobs + sorted(TESTS.glob("unit/**/test_*.py"))
     _fetch_ahead(toolchain, chosen)
     bats = tools.bats()
     pytest = [] if only else tools.python_packages("pytest")
@@ -47,45 +35,44 @@ def run_suite(only: Case | None = None) -> int:
     results: dict[str, list[TestResult]] = {}
     running = in_parallel(lambda job: _run_job(job, toolchain, bats, pytest), jobs)
     for count, job, (tests, seconds) in running:
-        results[job.name] = tests
-        show_results(f"{count} {job.name} ({seconds:.0f} s)", tests)
+        results[_name(job)] = tests
+        show_results(f"{count} {_name(job)} ({seconds:.0f} s)", tests)
     return summarise(results)
 
 
-def _file_jobs(pattern: str) -> list[Job]:
-    return [Job(str(path.relative_to(ROOT)), [path]) for path in sorted(TESTS.glob(pattern))]
+def _name(job: Path) -> str:
+    return job.name if job.is_dir() else str(job.relative_to(ROOT))
 
 
 def _fetch_ahead(toolchain: Toolchain, chosen: list[Case]) -> None:
     """Downloads happen here, where their progress shows, and not inside a test."""
     require("cuobjdump", toolchain)
-    offer_cuobjdump(toolchain)
     needs = {need for case in chosen for need in read_expectation(case, toolchain.platform).needs}
     for need in sorted(needs | {"cmake"}):
-        try:
-            require(need, toolchain)
-        except Unavailable as error:
-            print(f"Some tests will be skipped: {error}", file=sys.stderr)
+        if reason := lacking(need, toolchain):
+            print(f"Some tests will be skipped: {reason}", file=sys.stderr)
 
 
 def _run_job(
-    job: Job, toolchain: Toolchain, bats: Path, pytest: list[Path]
+    job: Path, toolchain: Toolchain, bats: Path, pytest: list[Path]
 ) -> tuple[list[TestResult], float]:
-    env = shell_variables(toolchain) | {"CASE": job.case.directory.name if job.case else ""}
-    with locked(TEST_BUILD / job.name.replace("/", "-"), waiting=f"testing {job.name}"):
+    """A job is a file of tests or a case's folder, whose tests share what they build."""
+    env = shell_variables(toolchain) | {"CASE": job.name if job.is_dir() else ""}
+    files = [job / "test.bats", *sorted(TESTS.glob("case/*.bats"))] if job.is_dir() else [job]
+    with locked(TEST_BUILD / _name(job).replace("/", "-"), waiting=f"testing {_name(job)}"):
         start = time.monotonic()
-        if job.files[0].suffix == ".bats":
-            ran = capture([bats, "--tap", "--print-output-on-failure", *job.files], ROOT, env)
-            results = read_tap(ran.stdout, ran.returncode)
-        else:
+        if job.suffix == ".py":
             results = _run_pytest(job, env | {"PYTHONPATH": os.pathsep.join(map(str, pytest))})
+        else:
+            ran = capture([bats, "--tap", "--print-output-on-failure", *files], ROOT, env)
+            results = read_tap(ran.stdout, ran.returncode)
     return results, time.monotonic() - start
 
 
-def _run_pytest(job: Job, env: dict[str, str]) -> list[TestResult]:
+def _run_pytest(file: Path, env: dict[str, str]) -> list[TestResult]:
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.xml")
         options = [f"--junit-xml={report}", f"--basetemp={scratch}/tmp"]
         env |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        ran = capture([sys.executable, "-m", "pytest", *options, *job.files], ROOT, env)
+        ran = capture([sys.executable, "-m", "pytest", *options, file], ROOT, env)
         return read_junit(report, ran.stdout, ran.returncode)

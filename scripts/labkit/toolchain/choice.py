@@ -1,10 +1,7 @@
 """Turns the user's settings and the machine into one choice of tools and architecture."""
 
-import json
-import platform
 import re
-import sys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from labkit.environment import setting, which
@@ -15,10 +12,6 @@ from labkit.toolchain.gpu import Gpu, detect_gpu
 from labkit.toolchain.toolkit import Toolkit, digest, examine, fetched_toolkit, version_key
 
 DEFAULT_ARCH = "sm_90"
-_OTHER_PROCESSOR = (
-    "The cases are tested on x86-64 only. On {}, use your own nvcc and g++: GCC and gold "
-    "cannot be fetched, and a host linker may word its errors otherwise than the lessons."
-)
 
 
 class Platform(NamedTuple):
@@ -57,15 +50,6 @@ class Toolchain:
     def archs_in_order(self) -> list[str]:
         return sorted([self.arch, self.other_arch], key=version_key)
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @staticmethod
-    def from_json(text: str) -> "Toolchain":
-        fields = json.loads(text)
-        parts = {"toolkit": Toolkit(**fields["toolkit"]), "gpu": Gpu(**fields["gpu"])}
-        return Toolchain(**fields | parts)
-
 
 def choose_toolchain(cuda: str = "", linker: str = "", arch: str = "") -> Toolchain:
     """Arguments that are left out come from the make variables of the same names."""
@@ -74,8 +58,6 @@ def choose_toolchain(cuda: str = "", linker: str = "", arch: str = "") -> Toolch
         raise LabError(f"ARCH={arch} is not an architecture; write it like ARCH={DEFAULT_ARCH}")
     linker = linker or setting("LINKER")
     flags = tools.linker_flags(linker)
-    if platform.machine() != "x86_64":
-        print(_OTHER_PROCESSOR.format(platform.machine()), file=sys.stderr)
     gpu = detect_gpu()
     toolkit = _choose_toolkit(cuda or setting("CUDA"), gpu)
     if arch and arch not in toolkit.archs:
@@ -95,17 +77,12 @@ def choose_toolchain(cuda: str = "", linker: str = "", arch: str = "") -> Toolch
 def _choose_toolkit(cuda: str, gpu: Gpu) -> Toolkit:
     if cuda:
         return fetched_toolkit(cuda)
-    if named := setting("NVCC"):
-        nvcc = which(named)
-        if not nvcc:
-            raise LabError(
-                f"NVCC={named} is not a program; give nvcc's full path, or leave it unset"
-            )
-        return examine(nvcc)
-    nvcc = which("nvcc") or which("/usr/local/cuda/bin/nvcc")
+    named = setting("NVCC")
+    nvcc = which(named) if named else which("nvcc") or which("/usr/local/cuda/bin/nvcc")
     if nvcc:
         return examine(nvcc)
+    if named:
+        raise LabError(f"NVCC={named} is not a program; give nvcc's full path, or leave it unset")
     # Where none fits, one that knows the GPU still shows the builds.
-    return fetched_toolkit(
-        best_toolkit(gpu) or best_toolkit(replace(gpu, driver=0)) or DEFAULT_CUDA
-    )
+    best = best_toolkit(gpu) or best_toolkit(replace(gpu, driver=0))
+    return fetched_toolkit(best or DEFAULT_CUDA)

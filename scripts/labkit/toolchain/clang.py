@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 
 from labkit.folders import CONFIGS, write_atomically
-from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.fetch import fetch_large
 from labkit.toolchain.toolkit import version_key
@@ -13,7 +12,7 @@ from labkit.toolchain.toolkit import version_key
 def publish_clang(toolchain: Toolchain) -> Path:
     """Puts it beside the toolchain's other commands, so that a lesson can say plain `clang++`."""
     toolkit, config = toolchain.toolkit, CONFIGS / toolchain.id
-    clang, own_flags = _clang()
+    home = fetch_large("clang", "clang", 44)
 
     # clang includes these in every CUDA file, and the case uses neither. A toolkit may lack
     # cuRAND, and in early ones the second has assembly for sm_90 that only nvcc accepts.
@@ -26,7 +25,10 @@ def publish_clang(toolchain: Toolchain) -> Path:
     cuda_path = f"--cuda-path={Path(toolkit.include).parent}"
     flags = [
         "--start-no-unused-arguments",
-        *own_flags,
+        # Its default options would tie a program to this folder. The link needs two of them.
+        "--no-default-config",
+        f"--sysroot={home}/x86_64-conda-linux-gnu/sysroot",
+        f"-Wl,-rpath-link,{home}/lib",
         cuda_path,
         # Without this, the device link looks for a toolkit by itself.
         *("-Xoffload-linker", cuda_path),
@@ -38,20 +40,7 @@ def publish_clang(toolchain: Toolchain) -> Path:
         *toolchain.linker_flags,
         "--end-no-unused-arguments",
     ]
-    command = shlex.join([str(clang), *flags])
+    command = shlex.join([str(home / "bin" / "clang++"), *flags])
     script = f'#!/bin/sh\nPATH={shlex.quote(toolkit.bin)}:$PATH exec {command} "$@"\n'
     write_atomically(config / "bin" / "clang++", script, 0o755)
     return config / "bin" / "clang++"
-
-
-def _clang() -> tuple[Path, list[str]]:
-    """The user's own if it is new enough, else a fetched one; and the options that it needs."""
-    if own := tools.at_least("clang++", "22"):
-        return own, []
-    home = fetch_large("clang", "clang", 44)
-    # Its default options would tie a program to this folder. The link needs two of them.
-    return home / "bin" / "clang++", [
-        "--no-default-config",
-        f"--sysroot={home}/x86_64-conda-linux-gnu/sysroot",
-        f"-Wl,-rpath-link,{home}/lib",
-    ]

@@ -9,9 +9,9 @@ from labkit.environment import SCRUBBED, clean_environment
 from labkit.failures import CannotFetch
 from labkit.folders import ROOT
 from labkit.toolchain import tools
-from labkit.toolchain.config import cmake_flags, current_toolchain, offer_cuobjdump, shell_variables
+from labkit.toolchain.config import cmake_flags, current_toolchain, shell_variables
 from labkit.toolchain.fetch import fetch
-from labkit.toolchain.needs import MAKE_VARIABLES
+from labkit.toolchain.needs import MAKE_VARIABLES, lacking
 
 
 def fetched(name: str) -> None:
@@ -59,6 +59,6 @@ def cmake(*arguments: str) -> None:
 
 def _tools_for_a_shell() -> dict[str, str]:
     toolchain = current_toolchain()
-    if missing := offer_cuobjdump(toolchain):
+    if missing := lacking("cuobjdump", toolchain):
         print(f"There is no cuobjdump: {missing}", file=sys.stderr)
     return shell_variables(toolchain)

@@ -56,19 +56,13 @@ async def install(name: str, folder: Path) -> None:
         specs.write_text(specs.read_text().replace(home, home.replace(" ", "\\ ")))
 
 
-def main() -> int:
+if __name__ == "__main__":
+    status = 0
     try:
         asyncio.run(install(sys.argv[1], Path(sys.argv[2])))
-    except KeyboardInterrupt:
-        return 130
-    except Exception as error:  # rattler's exceptions share no narrower base class.
+    except (Exception, KeyboardInterrupt) as error:  # rattler's errors share no narrower class.
         print(re.sub(r"[\s│├└─]+", " ", str(error)))
-        return 1
-    return 0
-
-
-if __name__ == "__main__":
-    status = main()
+        status = 1
     sys.stdout.flush()
     # rattler's threads may still call into Python, and would crash an orderly shutdown.
     os._exit(status)

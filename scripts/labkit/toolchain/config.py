@@ -1,11 +1,12 @@
 """Writes a toolchain down as commands for PATH, in .toolchain/config/ID/."""
 
 import os
+import pickle
 import shlex
 import sys
 from functools import cache
+from typing import cast
 
-from labkit.failures import CannotFetch
 from labkit.folders import CONFIGS, ROOT, TOOLCHAIN, write_atomically
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain, choose_toolchain
@@ -15,18 +16,18 @@ from labkit.toolchain.choice import Toolchain, choose_toolchain
 def current_toolchain() -> Toolchain:
     """The toolchain that an outer command already chose (LAB_CONFIG), else a fresh choice."""
     if chosen := os.environ.get("LAB_CONFIG"):
-        return Toolchain.from_json((CONFIGS / chosen / "toolchain.json").read_text())
+        return cast(Toolchain, pickle.loads((CONFIGS / chosen / "toolchain.pickle").read_bytes()))
     return publish(choose_toolchain())
 
 
 def publish(toolchain: Toolchain) -> Toolchain:
     folder = CONFIGS / toolchain.id
-    files = {"toolchain.json": toolchain.to_json()}
-    files |= {f"bin/{name}": f"#!/bin/sh\n{line}\n" for name, line in _wrappers(toolchain).items()}
-    for name, text in files.items():
-        path = folder / name
-        if not path.exists() or path.read_text(encoding="utf-8") != text:
-            write_atomically(path, text, 0o755 if name.startswith("bin/") else 0o644)
+    if not (folder / "toolchain.pickle").exists():
+        write_atomically(folder / "toolchain.pickle", pickle.dumps(toolchain))
+    for name, line in _wrappers(toolchain).items():
+        path, script = folder / "bin" / name, f"#!/bin/sh\n{line}\n"
+        if not path.exists() or path.read_text(encoding="utf-8") != script:
+            write_atomically(path, script, 0o755)
     return toolchain
 
 
@@ -50,14 +51,10 @@ def shell_variables(toolchain: Toolchain) -> dict[str, str]:
     }
 
 
-def offer_cuobjdump(toolchain: Toolchain) -> str:
-    """Fetches cuobjdump if need be, and hands it to the diagnoser. Returns why not, or ""."""
-    try:
-        os.environ["CUOBJDUMP"] = str(tools.cuobjdump(toolchain.toolkit))
-    except CannotFetch as error:
-        return str(error)
+def require_cuobjdump(toolchain: Toolchain) -> None:
+    """Fetches cuobjdump if need be, and hands it to the diagnoser and to the shell."""
+    os.environ["CUOBJDUMP"] = str(tools.cuobjdump(toolchain.toolkit))
     publish(toolchain)
-    return ""
 
 
 def cmake_flags(toolchain: Toolchain) -> list[str]:

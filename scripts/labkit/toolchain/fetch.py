@@ -1,4 +1,7 @@
-"""Fetches pinned tools into .toolchain/, each one whole or not at all."""
+"""Fetches pinned tools into .toolchain/, each one whole or not at all.
+
+A tool is installed beside its final folder and renamed, so a folder that exists is complete.
+"""
 
 import errno
 import os
@@ -7,7 +10,6 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,12 +28,21 @@ def fetch(name: str) -> Path:
     folder = TOOLCHAIN / name
     if folder.is_dir():
         return folder
-    if name in PIP_PACKAGES:
-        return _install_once(name, _from_pypi)
-    if name not in CONDA_PACKAGES:
+    if name not in PIP_PACKAGES | CONDA_PACKAGES:
         raise LabError(f"there is no tool called {name} to fetch")
-    fetch("rattler")
-    return _install_once(name, _from_conda_forge)
+    install = _from_pypi if name in PIP_PACKAGES else _from_conda_forge
+    with locked(folder, waiting=f"fetching {name}"):
+        if not folder.is_dir():
+            for leftover in TOOLCHAIN.glob(f".{name}.partial-*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            # Named for this process, in case a killed fetch left its child running.
+            staging = TOOLCHAIN / f".{name}.partial-{os.getpid()}"
+            try:
+                install(name, staging)
+                staging.rename(folder)
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+    return folder
 
 
 def fetch_large(name: str, what: str, case: int) -> Path:
@@ -45,7 +56,7 @@ def fetch_large(name: str, what: str, case: int) -> Path:
 
 def _from_conda_forge(name: str, staging: Path) -> None:
     command = [sys.executable, "-m", "labkit.toolchain.conda", name, str(staging)]
-    search_path = os.pathsep.join([str(TOOLCHAIN / "rattler"), str(ROOT / "scripts")])
+    search_path = os.pathsep.join([str(fetch("rattler")), str(ROOT / "scripts")])
     result = subprocess.run(
         command, env=os.environ | {"PYTHONPATH": search_path}, stdout=subprocess.PIPE, text=True
     )
@@ -59,17 +70,8 @@ def _from_pypi(name: str, staging: Path) -> None:
     print(f"Fetching {name} with pip into .toolchain/{name}", file=sys.stderr)
     patience = [f"--retries={RETRIES}", f"--timeout={timeout_seconds()}"]
     options = ["--disable-pip-version-check", "--no-compile", "--only-binary=:all:"]
-    command = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        *patience,
-        *options,
-        "--target",
-        str(staging),
-    ]
-    result = subprocess.run([*command, *PIP_PACKAGES[name]], capture_output=True, text=True)
+    command = [sys.executable, "-m", "pip", "install", f"--target={staging}", *PIP_PACKAGES[name]]
+    result = subprocess.run([*command, *patience, *options], capture_output=True, text=True)
     if result.returncode:
         raise _cannot_fetch(name, "PyPI", result.stderr)
 
@@ -80,23 +82,6 @@ def timeout_seconds() -> int:
     if not seconds.isdecimal() or not int(seconds):
         raise LabError(f"FETCH_TIMEOUT={seconds} is not a number of seconds")
     return int(seconds)
-
-
-def _install_once(name: str, install: Callable[[str, Path], None]) -> Path:
-    """Installs beside the final folder and renames, so a folder that exists is complete."""
-    folder = TOOLCHAIN / name
-    with locked(folder, waiting=f"fetching {name}"):
-        if not folder.is_dir():
-            for leftover in TOOLCHAIN.glob(f".{name}.partial-*"):
-                shutil.rmtree(leftover, ignore_errors=True)
-            # Named for this process, in case a killed fetch left its child running.
-            staging = TOOLCHAIN / f".{name}.partial-{os.getpid()}"
-            try:
-                install(name, staging)
-                staging.rename(folder)
-            finally:
-                shutil.rmtree(staging, ignore_errors=True)
-    return folder
 
 
 def _cannot_fetch(what: str, source: str, output: str) -> CannotFetch:

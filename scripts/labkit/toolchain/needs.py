@@ -3,14 +3,13 @@
 import shlex
 import shutil
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from labkit.environment import which
 from labkit.failures import LabError, NoGpu, Unavailable
 from labkit.toolchain import tools
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.clang import publish_clang
+from labkit.toolchain.config import require_cuobjdump
 from labkit.toolchain.fetch import fetch_large
 from labkit.toolchain.fit import advice, builds_for, fitting
 from labkit.toolchain.packages import TOOLKITS
@@ -72,11 +71,6 @@ def _older_arch(toolchain: Toolchain) -> None:
         )
 
 
-def _linker(name: str, toolchain: Toolchain) -> None:
-    if not which(f"ld.{name}"):
-        raise Unavailable(f"ld.{name} is not installed")
-
-
 NEEDS: dict[str, Callable[[Toolchain], object]] = {
     "gpu": _gpu,
     "lto": _lto,
@@ -85,8 +79,7 @@ NEEDS: dict[str, Callable[[Toolchain], object]] = {
     "clang": publish_clang,
     "jit": jit_folders,
     "cmake": lambda _: tools.cmake(),
-    "cuobjdump": lambda toolchain: tools.cuobjdump(toolchain.toolkit),
-    **{name: partial(_linker, name) for name in tools.LINKERS},
+    "cuobjdump": require_cuobjdump,
 }
 
 # The variables that mk/extras.mk asks for when a recipe first uses them, quoted for the shell.

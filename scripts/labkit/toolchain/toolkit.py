@@ -73,7 +73,8 @@ def _identity(*programs: Path) -> str:
 
 
 def _examine(nvcc: Path, cxx: Path) -> Toolkit:
-    release = re.search(r"Cuda compilation tools, release (\d+\.\d+)", _ask(nvcc, "--version"))
+    banner = capture([nvcc, "--version"]).stdout
+    release = re.search(r"Cuda compilation tools, release (\d+\.\d+)", banner)
     if not release:
         raise LabError(f"{nvcc} is not nvcc; correct NVCC=, or fetch a toolkit with CUDA=13.0")
     version = release[1]
@@ -88,20 +89,13 @@ def _examine(nvcc: Path, cxx: Path) -> Toolkit:
         nvcc=str(nvcc),
         cxx=str(cxx),
         version=version,
-        archs=_ask(nvcc, "--list-gpu-code").split(),
+        archs=capture([nvcc, "--list-gpu-code"]).stdout.split(),
         bin=str(here),
         include=_folder_with("cuda_runtime.h", settings.get("INCLUDES", ""), top / "include"),
         lib=_folder_with("libcudadevrt.a", settings.get("LIBRARIES", ""), top / "lib"),
         has_lto=any(any(folder.glob("libnvvm.so*")) for folder in nvvm),
         identity=_identity(here / "nvcc", cxx),
     )
-
-
-def _ask(nvcc: Path, option: str) -> str:
-    try:
-        return capture([nvcc, option]).stdout
-    except OSError as error:
-        raise LabError(f"cannot run {nvcc} ({error.strerror}); correct NVCC=") from error
 
 
 def _accepted_compiler(nvcc: Path, version: str, cxx: Path) -> tuple[Path, dict[str, str]]:

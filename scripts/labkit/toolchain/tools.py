@@ -38,7 +38,7 @@ def python_packages(name: str) -> list[Path]:
 
 
 def cuobjdump(toolkit: Toolkit) -> Path:
-    return _cuobjdump(Path(toolkit.bin, "nvcc"), toolkit.version) or _fetched(toolkit.version)
+    return cuobjdump_at_hand(toolkit) or _fetched(toolkit.version)
 
 
 def cuobjdump_at_hand(toolkit: Toolkit) -> Path | None:

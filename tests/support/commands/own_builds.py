@@ -3,17 +3,15 @@
 from checks import CaseChecks
 from labkit.cases.build import Build
 from labkit.exercises.workshop import Workshop
-from labkit.failures import CannotFetch
 from labkit.folders import locked
-from labkit.toolchain.config import current_toolchain, offer_cuobjdump
+from labkit.toolchain.config import current_toolchain, require_cuobjdump
 from linklab.catalogue import find_case
 
 
 def judge_own_builds(case_name: str, variant: str) -> None:
     """Prints a line with the variant's verdict, and after `fixed`, one for each other fix."""
     case, toolchain = find_case(case_name), current_toolchain()
-    if reason := offer_cuobjdump(toolchain):
-        raise CannotFetch(reason)
+    require_cuobjdump(toolchain)
     workshop = Workshop(case, toolchain)
     built = CaseChecks(case, toolchain, workshop.expected).built
 
