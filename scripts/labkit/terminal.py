@@ -19,16 +19,11 @@ def paint(text: str, colour: str) -> str:
 
 def say(text: str, first: str = "", rest: str | None = None, colour: str = "") -> None:
     """Prints one paragraph. A long symbol moves to the next line before it is cut."""
-    lines = textwrap.wrap(
-        text,
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=first if rest is None else rest,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
     indent = first if rest is None else rest
-    for line in lines or [""]:
+    wrapper = textwrap.TextWrapper(
+        WIDTH, first, indent, break_on_hyphens=False, break_long_words=False
+    )
+    for line in wrapper.wrap(text) or [""]:
         while len(line) > WIDTH:
             print(paint(line[:WIDTH], colour))
             line = indent + line[WIDTH:]

@@ -1,8 +1,8 @@
 """Builds a copy of a variant with make, and records each command with what it printed."""
 
 import errno
-import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from labkit.cases.expectation import Edit, Expectation
 from labkit.environment import capture, clean_environment
@@ -73,15 +73,13 @@ class Build:
         return Path(match[1]).name if match else ""
 
     def save(self) -> None:
-        """Writes VARIANT.log for people and VARIANT.json for `load`, beside the folder."""
+        """Writes VARIANT.log for people and VARIANT.pickle for `load`, beside the folder."""
         write_atomically(self.directory.with_suffix(".log"), self.log)
-        steps = [[step.command, step.output] for step in self.steps]
-        write_atomically(self.directory.with_suffix(".json"), json.dumps([steps, self.succeeded]))
+        write_atomically(self.directory.with_suffix(".pickle"), pickle.dumps(self))
 
     @staticmethod
     def load(folder: Path) -> "Build":
-        steps, succeeded = json.loads(folder.with_suffix(".json").read_text())
-        return Build(folder, folder, [TracedCommand(*step) for step in steps], succeeded)
+        return cast(Build, pickle.loads(folder.with_suffix(".pickle").read_bytes()))
 
 
 def variant_files(case: Case, variant: str) -> dict[str, Path]:

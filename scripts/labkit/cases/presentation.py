@@ -13,13 +13,8 @@ _MOST_LINES = 14
 _NOISE = re.compile(r"g?make(\[\d+\])?: |\[ *\d+%\] Built target|\s*$")
 
 
-def show_build(build: Build, key: str = "") -> None:
-    """Every command with its output. The first line that matches `key` is marked."""
-    for step in build.steps:
-        show_step(step, key)
-
-
 def show_step(step: TracedCommand, key: str = "") -> None:
+    """A command with its output. The first line that matches `key` is marked."""
     if step.command.startswith("#"):
         say(step.command, "  ")
     elif step.command:

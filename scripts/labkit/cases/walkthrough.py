@@ -8,7 +8,7 @@ from labkit.cases import verdict
 from labkit.cases.build import VARIANTS, Build, build_variant
 from labkit.cases.diagnosing import diagnose_build
 from labkit.cases.expectation import Expectation, expectation_here
-from labkit.cases.presentation import run_and_show, show_build, show_command, show_fix, show_output
+from labkit.cases.presentation import run_and_show, show_command, show_fix, show_output, show_step
 from labkit.environment import switched_on
 from labkit.failures import NoGpu
 from labkit.folders import BUILD, ROOT, locked
@@ -52,7 +52,8 @@ def walk_through(case: Case) -> None:
 def _show_failure(case: Case, build: Build, expected: Expectation, toolchain: Toolchain) -> str:
     """Returns what the broken program printed, if there is one."""
     key = expected.messages[0] if expected.messages else ""
-    show_build(build, expected.warning if expected.builds else key)
+    for step in build.steps:
+        show_step(step, expected.warning if expected.builds else key)
     verdict.check_broken_build(build, expected)
     output = ""
     if expected.builds:
@@ -91,7 +92,8 @@ def _show_cause(build: Build, output: str, expected: Expectation, toolchain: Too
 
 
 def _show_cure(build: Build, expected: Expectation, toolchain: Toolchain) -> None:
-    show_build(build)
+    for step in build.steps:
+        show_step(step)
     verdict.check_fixed_build(build)
     _show_files(build, expected, toolchain, "fixed")
     heading("5. The fixed program")

@@ -29,6 +29,7 @@ FAILURE = (
     "tmpxft_0000_00000000-6_solver.cudafe1.cpp:(.text+0x1d): undefined reference to "
     "`__cudaRegisterLinkedBinary_0a1b2c3d_9_solver_cu_4e5f6a7b'\n"
 )
+UNUSED = "unused variable ‘error’ [-Wunused-variable]\n      |     int error = 0;\n      | ^~~~~\n"
 MODULE = """
 __device__ float fromXXXX(float x);
 __device__ float hereXXXX(float x) { return x * 2; }
@@ -37,30 +38,21 @@ __global__ void kernXXXX(float* p) { *p = fromXXXX(*p); }
 MAKEFILE = "app: main.o\n\tnvcc $^ -o $@\nmain.o: main.cu\n\tnvcc -dc $< -o $@\n"
 
 
-def build_steps() -> Iterator[str]:
-    """An endless verbose build: progress, compile commands and, now and then, a warning."""
-    chance = random.Random(1)
-    includes = " ".join(f"-I/src/engine/{name}/include" for name in ("core", "mesh", "io", "gpu"))
-    while True:
-        name = f"module{chance.randrange(200)}/part{chance.randrange(10**6)}"
-        target = f"CMakeFiles/engine.dir/{name}.cu.o"
-        yield f"[{chance.randrange(100):3}%] Building CUDA object {target}\n"
-        yield f"/opt/cuda/bin/nvcc {includes} -O3 -arch=sm_90 -c /src/{name}.cu -o {target}\n"
-        if chance.random() < 0.3:
-            yield (
-                f"/src/{name}.cu:{chance.randrange(900)}:9: warning: unused variable ‘error’ "
-                "[-Wunused-variable]\n      |     int error = 0;\n      |         ^~~~~\n"
-            )
-
-
 def write_log(path: Path, megabytes: int) -> None:
-    """Write a log whose one failure is in the middle, where only a full scan finds it."""
-    steps = build_steps()
+    """A verbose build, whose one failure is in the middle, where only a full scan finds it."""
+    chance = random.Random(1)
+    flags = " ".join(f"-I/src/engine/{name}/include" for name in ("core", "mesh", "io", "gpu"))
     with path.open("wb") as log:
-        for end, text in ((megabytes * 10**6 // 2, FAILURE), (megabytes * 10**6, "")):
+        for end, last in ((megabytes * 10**6 // 2, FAILURE), (megabytes * 10**6, "")):
             while log.tell() < end:
-                log.write("".join(next(steps) for _ in range(1000)).encode())
-            log.write(text.encode())
+                name = f"module{chance.randrange(200)}/part{chance.randrange(10**6)}.cu"
+                target = f"CMakeFiles/engine.dir/{name}.o"
+                step = f"[{chance.randrange(100):3}%] Building CUDA object {target}\n"
+                step += f"/opt/cuda/bin/nvcc {flags} -O3 -arch=sm_90 -c /src/{name} -o {target}\n"
+                if chance.random() < 0.3:
+                    step += f"/src/{name}:{chance.randrange(900)}:9: warning: {UNUSED}"
+                log.write(step.encode())
+            log.write(last.encode())
 
 
 def template_errors(count: int) -> str:

@@ -43,11 +43,6 @@ class Cell:
         return read_expectation(self.case, self.platform._replace(driver=driver))
 
     @property
-    def runtime(self) -> Path:
-        """The folder with the toolkit's shared CUDA runtime."""
-        return MATRIX / self.platform.cuda / "lib"
-
-    @property
     def key(self) -> str:
         return f"{self.platform.cuda}/{self.case.directory.name}/{self.platform.linker}"
 

@@ -38,7 +38,7 @@ def _build(cuda: str, arch: str, cells: list[Cell]) -> None:
     toolchains = {
         Platform(cuda, linker): publish(choose_toolchain(cuda, linker, arch)) for linker in LINKERS
     }
-    keep_runtime(cells[0], toolchains[cells[0].platform])
+    keep_runtime(toolchains[cells[0].platform])
     for count, cell, _ in in_parallel(lambda c: build_cell(c, toolchains[c.platform]), pending):
         print(f"{count} built {cell.key}", flush=True)
 

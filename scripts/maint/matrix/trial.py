@@ -32,10 +32,12 @@ def build_cell(cell: Cell, toolchain: Toolchain) -> None:
     shutil.rmtree(scratch / cell.case.directory.name)
 
 
-def keep_runtime(cell: Cell, toolchain: Toolchain) -> None:
-    cell.runtime.mkdir(parents=True, exist_ok=True)
+def keep_runtime(toolchain: Toolchain) -> None:
+    """The programs may run on a machine that has no toolkit."""
+    folder = MATRIX / toolchain.toolkit.version / "lib"
+    folder.mkdir(parents=True, exist_ok=True)
     for library in Path(toolchain.toolkit.lib).glob("libcudart.so.??"):
-        shutil.copy(library, cell.runtime)
+        shutil.copy(library, folder)
 
 
 def can_run(cell: Cell, gpu: Gpu) -> bool:
@@ -49,8 +51,8 @@ def can_run(cell: Cell, gpu: Gpu) -> bool:
 def run_cell(cell: Cell, gpu: Gpu) -> None:
     ran = CellOutcome(gpu=gpu.name, driver=driver_version(gpu))
     expected = cell.expected(ran.driver)
-    folders = [str(cell.runtime), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
-    env = {"LD_LIBRARY_PATH": os.pathsep.join(folders)}
+    folders = [f"{MATRIX}/{cell.platform.cuda}/lib", os.environ.get("LD_LIBRARY_PATH")]
+    env = {"LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders))}
     try:
         if expected.builds:
             run = verdict.run_program(cell.folder / "broken" / "app", env)
