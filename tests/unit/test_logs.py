@@ -177,6 +177,9 @@ def test_each_guess_has_a_test_of_its_own(cause, log):
 @pytest.mark.parametrize(
     ("log", "words"),
     [
+        ("Unsupported gpu architecture 'compute_60'", "dropped in CUDA 13, which starts at sm_75"),
+        ("Unsupported gpu architecture 'sm_89'", "needs CUDA 11.8 or newer"),
+        ("Unsupported gpu architecture 'sm_81'", "is not in this toolkit"),
         ("cuInit: CUDA_ERROR_STUB_LIBRARY", "stub of libcuda was loaded"),
         ("copy: invalid resource handle", "the usual cause is not the link"),
         ("copy: invalid device symbol", "an address or a string"),

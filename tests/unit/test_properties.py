@@ -2,6 +2,8 @@
 
 import bz2
 import gzip
+import html
+import json
 import lzma
 import os
 import random
@@ -55,9 +57,24 @@ def with_stray_bytes(log, chance):
     return b"".join(c.encode() + chance.choice(strays) * (chance.random() < 0.05) for c in log)
 
 
+def as_html(log, chance):
+    apostrophe = chance.choice(("&#x27;", "&#039;", "&#39;", "&apos;", "&amp;#39;"))
+    return html.escape(html.unescape(log)).replace("&#x27;", apostrophe)
+
+
+def as_markdown(log, _):
+    return "```\n" + re.sub(r"[_*`<>\[\]]", r"\\\g<0>", log) + "\n```"
+
+
 def with_other_quotes(log, chance):
     opening, closing = chance.choice(("‘’", "’’", "“”", "«»", "``", "´´"))
     return re.sub(r"(?<!\w)[`']([^`'\n]+)'", rf"{opening}\1{closing}", log)
+
+
+def as_json(log, chance):
+    forms = (log, {"ok": False, "log": log}, log.split("\n"), [{"stderr": log}])
+    text = json.dumps(chance.choice(forms), indent=chance.choice((None, 2)))
+    return text.replace("'", chance.choice(("'", "\\u0027")))
 
 
 def in_cp1252(log, _):
@@ -80,9 +97,9 @@ def half_of_a_long_log(monkeypatch):
 @each_sample
 def test_a_saved_form_gives_the_same_findings(cause, log):
     chance, expected = random.Random(log), plain(log).findings
-    for form in (with_prefix, with_colour, from_windows, with_stray_bytes):
+    for form in (with_prefix, with_colour, from_windows, with_stray_bytes, as_html, as_json):
         assert findings(form(log, chance)) == expected, form.__name__
-    for form in (with_other_quotes, in_cp1252):
+    for form in (as_markdown, with_other_quotes, in_cp1252):
         assert causes(form(log, chance)) == [f.cause for f in expected], form.__name__
 
 
@@ -99,6 +116,11 @@ def test_the_middle_of_a_long_log_gives_the_same_answer(cause, log, half_of_a_lo
     long = diagnosis(f"{half_of_a_long_log}{log}\n{half_of_a_long_log}")
     assert [f.evidence for f in long.findings] == [f.evidence for f in alone.findings]
     assert long.unexplained == alone.unexplained
+
+
+def test_a_long_log_may_be_a_json_string(half_of_a_long_log):
+    log = half_of_a_long_log + samples.undefined(samples.REGISTER) + half_of_a_long_log
+    assert causes(json.dumps(log).replace("'", "\\u0027")) == ["missing-dlink"]
 
 
 def test_a_long_log_keeps_the_folder_that_make_entered(half_of_a_long_log):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
 from linklab.model.actions import ReplaceFlag, Step
 from linklab.model.log import BuildSystem, Notice
+from linklab.model.releases import support
 
 UNSUPPORTED_ARCHITECTURE = Cause(
     "unsupported-architecture",
@@ -53,7 +54,7 @@ def unsupported_architecture(evidence: Evidence, notice: Notice) -> Iterator[Fin
         UNSUPPORTED_ARCHITECTURE.name,
         "certain",
         f"this toolkit cannot compile for {flag}",
-        (Clue("", "a toolkit drops the oldest GPUs, and does not know later ones"),),
+        (Clue(flag, support(int(found[1].rstrip("af")))),) if found else (),
         actions=(ReplaceFlag(Step(command.output, command=command), flag),) if command else (),
     )
 

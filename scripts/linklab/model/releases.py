@@ -1,8 +1,21 @@
-"""Facts about NVIDIA's libraries, and the releases of CUDA that they come with."""
+"""Facts about NVIDIA's GPUs and libraries, and the releases of CUDA that have them."""
 
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
+
+# The oldest GPU that each major release compiles for, and the first release for the newer GPUs.
+_OLDEST = {"9": 30, "11": 35, "12": 50, "13": 75}
+_FIRST = {75: "10.0", 80: "11.0", 86: "11.1", 87: "11.4", 89: "11.8", 90: "11.8", 100: "12.8"}
+_FIRST |= {120: "12.8", 103: "12.9", 121: "12.9", 88: "13.0", 110: "13.0"}
+
+
+def support(gpu: int) -> str:
+    """Say which releases compile for the GPU with this number."""
+    for release, oldest in _OLDEST.items():
+        if gpu < oldest:
+            return f"was dropped in CUDA {release}, which starts at sm_{oldest}"
+    return f"needs CUDA {_FIRST[gpu]} or newer" if gpu in _FIRST else "is not in this toolkit"
 
 
 @dataclass(frozen=True)

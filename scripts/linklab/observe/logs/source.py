@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -21,11 +22,18 @@ _NOT_LOGS = {
     rb"!<(?:arch|thin)>\n": "an archive; try `linklab inspect`",
     rb"\x64\x86|MZ\x90\x00": "a Windows object or program",
     rb"\x1f\x8b": "gzip data; unpack it first",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "bzip2, xz or zstd data; unpack it first",
+    rb"BZh\d1AY": "bzip2 data; unpack it first",
+    rb"\xfd7zXZ": "xz data; unpack it first",
+    rb"\x28\xb5\x2f\xfd": "zstd data; unpack it first",
     rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18": "a packed file; unpack it first",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "a picture; give the text itself",
     rb"%PDF-": "a PDF document; give the text itself",
 }
+_JSON_START = re.compile(
+    rb'(?:\xef\xbb\xbf)?[\s\[{]*"(?:[^"\\\n]|\\["\\/bfnrtu])*'
+    rb'(?:"\s*(?:[,:]\s*["\[{\d]|: ?(?:true|false|null)|\]|\Z)|\\?\Z)'
+)
+_JSON_MARK = re.compile(rb'\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]|(?:\\n)?"(?:\s*,\s*")?')
 
 
 @dataclass(frozen=True)
@@ -71,15 +79,27 @@ def _blocks(stream: io.BufferedIOBase, name: str) -> Iterator[bytes]:
     blocks: Iterator[bytes] = chain([first], iter(lambda: stream.read(CHUNK), b""))
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return map(str.encode, codecs.iterdecode(blocks, "utf-16", "ignore"))
-    return blocks
+    return _from_json(blocks) if _JSON_START.match(first) else blocks
 
 
-def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def _from_json(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Put each string of a JSON document on lines of its own, without holding the document."""
+    for text in _whole_lines(blocks, b" "):
+        yield _JSON_MARK.sub(_from_json_mark, text)
+
+
+def _from_json_mark(found: re.Match[bytes]) -> bytes:
+    if found[0].startswith((b'"', b"\\n")):
+        return b"\n"
+    return str(json.loads(b'"%b"' % found[0])).encode(errors="ignore")
+
+
+def _whole_lines(blocks: Iterator[bytes], end_mark: bytes = b"\n") -> Iterator[bytes]:
     """Move the breaks between blocks to the ends of lines, where there is one near."""
     unfinished = b""
     for block in blocks:
         data = unfinished + block
-        end = data.rfind(b"\n") + 1 or (len(data) if len(data) > 4 * CHUNK else 0)
+        end = data.rfind(end_mark) + 1 or (len(data) if len(data) > 4 * CHUNK else 0)
         yield data[:end]
         unfinished = data[end:]
     yield unfinished
