@@ -11,7 +11,6 @@ from pathlib import Path
 from linklab.errors import InputError
 
 MAX_ENTRIES = 500_000
-MAX_BINARIES = 50_000
 _ELF = b"\x7fELF"
 _ARCHIVES = (b"!<arch>\n", b"!<thin>\n")
 _CUDA_MACHINE = (190).to_bytes(2, "little")
@@ -83,10 +82,7 @@ def walk(top: Path, complain: Callable[[str], None], everywhere: bool) -> list[P
 
 def binaries(files: list[Path]) -> list[Path]:
     """Pick out what is a binary, or is named like one and so deserves a complaint if it is not."""
-    found = [path for path in files if path.suffix not in _TEXT_SUFFIXES and _is_candidate(path)]
-    if len(found) > MAX_BINARIES:
-        raise InputError(f"over {MAX_BINARIES:,} binaries; name a part of the build")
-    return found
+    return [path for path in files if path.suffix not in _TEXT_SUFFIXES and _is_candidate(path)]
 
 
 def _is_candidate(path: Path) -> bool:
