@@ -121,6 +121,10 @@ class MadeUpBuild:
         """Each finding that is more than a guess, as its cause, confidence and actions."""
         return [self.summary(f) for f in self.diagnose(*lines) if f.confidence != "possible"]
 
+    def inspected(self, *names, gpu=""):
+        found = diagnosis.inspect([self.folder / name for name in names or ["."]], gpu).findings
+        return list(map(self.summary, found))
+
     def summary(self, finding):
         return " | ".join(
             [f"{finding.cause} {finding.confidence}", *map(self._brief, finding.actions)]

@@ -94,6 +94,7 @@ HOST_LINKERS = [
         f"b.lib(b.device-link.obj) : error LNK2005: {REGISTER} ist bereits in "
         "a.lib(a.device-link.obj) definiert.",
     ),
+    ("duplicate-module-id", duplicate(WRAP, "solver.o", "solver.o")),
     ("included-cu", duplicate("__device_stub__Z4blurPf(float*)")),
     (
         "included-cu",
@@ -215,6 +216,7 @@ INDIRECT_SIGNS = [
         "ld: /opt/libcudart.so: error adding symbols: DSO missing from command line",
     ),
     ("host-lto-fatbin", undefined("fatbinData", "ltrans0.o")),
+    ("lto-mismatch", "ERROR 1: LTO-IR input cannot be used without LTO enabled (-lto)"),
     ("extern-variable-without-rdc", "ptxas warning : Unresolved extern variable 'wind' in whole"),
     ("size-mismatch", "nvlink error   : Memory space doesn't match for 'wind' in 'b.o'"),
     ("no-kernel-image", "step.cu:8] Check failed: e == cudaSuccess  invalid device function"),
@@ -300,6 +302,7 @@ LOADING = [
         "ERROR in nvvmCompileProgram: NVVM_ERROR_COMPILATION\n"
         "user: link error: error: Linking globals named '_Z4gainf': symbol multiply defined!",
     ),
+    ("lto-mismatch", "ERROR 1: TODO: nvvm input without LTO"),
     ("launch-before-registration", "flow.cu:8: cudaErrorInvalidResourceHandle"),
     ("", "ImportError: DLL load failed while importing flow: The specified module is absent."),
     ("", "hipcc ops.hip.o\n" + undefined("c10::warn(std::string const&)", "ops.hip.o")),
@@ -362,7 +365,17 @@ RARER_MESSAGES = [
     ("missing-device-library", "nvlink fatal   : Could not open input file 'drag.o'"),
     ("missing-device-library", "nvlink fatal   : Could not open input file ''"),
     ("missing-device-library", "nvlink error   : Library file 'air' not found in paths"),
+    (
+        "missing-device-library",
+        "nvlink warning : Skipping incompatible './libair.a' when searching for -lair",
+    ),
     ("size-mismatch", "nvlink error   : Managed attribute doesn't match for 'wind' in 'b.o'"),
+    ("library-order", "nvlink fatal   : unexpected object after cudadevrt"),
+    (
+        "extern-variable-without-rdc",
+        "air.h(3): error: An inline __device__/__constant__/__managed__ variable must have "
+        "internal linkage when the program is compiled in whole program mode (-rdc=false)",
+    ),
     (
         "fatbin-too-large",
         "mold: error: a.cu.o:(.text): relocation R_X86_64_PC32 against .bss out of range",

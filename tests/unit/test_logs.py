@@ -105,6 +105,7 @@ def test_an_undecided_log_gets_ranked_candidates_and_a_command():
         (undefined(REGISTER, "flow.vcxproj.o"), "Perform Device Link"),
         (undefined(REGISTER.replace("9_solver", "20_separate_callback")), "-lcufft_static"),
         (undefined("cublasLtMatmul"), "-lcublasLt"),
+        ("nvlink fatal : Could not open input file '/usr/lib/librt.a'", "in place of the archive"),
         ("nvlink fatal : elfLink linker library load error", "code=sm_NN"),
         (msvc_runtimes("CMakeFiles/flow.dir/solver.cu.obj"), "CUDA_NVCC_FLAGS"),
         (undefined("nvrtcCompileProgram", "CMakeFiles/flow.dir/a.o"), "CUDA::nvrtc"),

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from projects import advised, write
 
+from linklab.diagnosis import diagnose_text
 from linklab.findings import Place
 from linklab.model import actions as do
 from linklab.observe.logs.parse import read_log
@@ -77,3 +78,13 @@ def test_meson_gets_its_own_words_and_line(tmp_path):
 def test_a_device_link_is_worded_for_the_system_of_the_log(log, words, tmp_path):
     action = do.AddDeviceLink(do.Step("ext.so"), ("go.o",), ("sm_90",))
     assert words in advised(tmp_path, action, log=log, cause="missing-dlink").fix
+
+
+@pytest.mark.parametrize(
+    ("header", "causes"),
+    [("extern __device__ int table[4];", ["extern-variable-without-rdc"]), ("int table[4];", [])],
+)
+def test_a_redefinition_needs_dc_only_after_an_extern_declaration(header, causes, tmp_path):
+    write(tmp_path, {"t.h": header, "t.cu": '#include "t.h"\n__device__ int table[4];\n'})
+    found = diagnose_text("t.cu:2:12: error: redefinition of ‘int table [4]’", tmp_path)
+    assert [finding.cause for finding in found] == causes

@@ -45,6 +45,10 @@ class TestAnArchiveThatWouldServe:
             "missing-device-library certain | AddInput app libair.a"
         ]
 
+    def test_without_the_command_that_is_only_likely(self, build):
+        (verdict,) = build.verdicts(NO_DRAG)
+        assert verdict.startswith("missing-device-library likely")
+
     def test_the_host_link_that_has_not_run_gets_it_too(self, build):
         build.record(f"{NVCC} -dlink step.o -o link.o", "g++ step.o link.o -lcudart -o app")
         assert build.verdicts(NO_DRAG, "make: *** [Makefile:4: link.o] Error 255") == [
@@ -82,6 +86,14 @@ class TestAnArchiveThatWouldServe:
 
 @pytest.mark.usefixtures("air")
 class TestArchitecturesThatNoFlagStates:
+    def test_a_link_that_has_not_run_is_not_blamed_for_a_default(self, build):
+        build.record("nvcc step.o libair.a -o app")
+        assert build.inspected() == []
+
+    def test_a_stated_one_may_yet_be_overridden_by_the_environment(self, build):
+        build.record("nvcc -arch=sm_80 step.o libair.a -o app")
+        assert build.inspected() == ["arch-mismatch likely | SetArchitectures app sm_90"]
+
     def test_another_fault_is_still_found(self, build):
         assert build.verdicts("nvcc step.o -o app", NO_DRAG) == [
             "missing-device-library certain | AddInput app libair.a"
@@ -94,6 +106,13 @@ class TestArchitecturesThatNoFlagStates:
             "arch-mismatch certain | SetArchitectures app sm_90"
         ]
 
+    def test_one_that_is_only_inferred_is_not_certain(self, build):
+        old = build.cuda("step.o", calls=[DRAG], kernels=[STEP], arch="sm_75")
+        build.change("step.o", images=(*old.images, Image(Form.PTX, "sm_75")))
+        assert build.verdicts("nvcc step.o libair.a -o app", NO_DRAG) == [
+            "arch-mismatch likely | SetArchitectures app sm_90"
+        ]
+
 
 @pytest.mark.parametrize("folder", ["-Xlinker -Lsdk", "-Xcompiler -Lsdk"])
 def test_nvlink_does_not_search_the_host_linkers_folders(build, folder):
@@ -102,6 +121,16 @@ def test_nvlink_does_not_search_the_host_linkers_folders(build, folder):
     assert build.verdicts(f"{NVCC} step.o {folder} -lair -o app", NO_DRAG) == [
         "missing-device-library certain | DropInput app -lair | AddInput app sdk/libair.a"
     ]
+
+
+def test_a_definition_is_sought_in_the_library_folders(tmp_path, monkeypatch):
+    build = MadeUpBuild(tmp_path.resolve(), monkeypatch)
+    build.cuda("app/step.o", calls=[DRAG], kernels=[STEP])
+    build.cuda("sdk/air.o", [DRAG])
+    build.archive("sdk/libair.a", "sdk/air.o")
+    build.folder /= "app"
+    (verdict,) = build.verdicts(f"{NVCC} step.o -L../sdk -o app", NO_DRAG)
+    assert verdict.endswith("sdk/libair.a")
 
 
 @pytest.mark.parametrize("is_compiled", [True, False])
@@ -140,6 +169,23 @@ class TestADefinitionThatNvlinkSkips:
             self.verdict(build, inputs) == f"prelinked-archive certain | DropDeviceLink {dropped}"
         )
 
+    def test_the_only_definition_decides_without_a_command(self, build):
+        build.cuda("air.o", [DRAG])
+        build.device_link("early.o", "air.o")
+        build.archive("far/libair.a", "air.o", "early.o")
+        assert build.verdicts(NO_DRAG) == [
+            "prelinked-archive certain | DropDeviceLink far/libair.a(early.o)"
+        ]
+        assert build.inspected("step.o", "far")[0].startswith("prelinked-archive likely")
+
+    def test_host_symbols_show_a_seal_when_no_device_symbol_was_read(self, build):
+        build.cuda("air.o", [DRAG])
+        for name in ("step.o", "air.o"):
+            build.change(name, images=(Image(Form.MACHINE, "sm_90"),))
+        build.device_link("early.o", "air.o")
+        build.archive("libair.a", "air.o", "early.o")
+        assert self.verdict(build, "libair.a").startswith("prelinked-archive certain")
+
     def test_a_shared_library(self, build):
         build.cuda("air.o", [DRAG])
         build.shared("libair.so", "air.o")
@@ -151,6 +197,10 @@ class TestADefinitionThatNvlinkSkips:
         [
             ("__device__ float drag(float v) { return v; }", "missing-rdc certain | {}"),
             ("BOTH float drag(float v) { return v; }", "missing-rdc likely | {}"),
+            (
+                "float drag(float v) { return v; }",
+                "host-only-definition likely | {} | MarkDevice air.o",
+            ),
         ],
     )
     def test_a_whole_program_object(self, build, text, verdict):
@@ -167,6 +217,13 @@ class TestADefinitionThatNvlinkSkips:
     def test_a_host_function(self, build):
         build.cuda("air.o", defines=[DRAG])
         assert self.verdict(build, "air.o") == "host-only-definition certain | MarkDevice air.o"
+
+    def test_the_second_object_of_ld_r(self, build):
+        first, second = build.cuda("wing.o", [LIFT]), build.cuda("air.o", [DRAG])
+        build.change(
+            "air.o", strong=first.strong | second.strong, images=first.images + second.images
+        )
+        assert self.verdict(build, "air.o") == "missing-device-library certain | MakeStatic air.o"
 
     def test_machine_code_does_not_serve_a_jetson(self, build):
         build.cuda("step.o", calls=[DRAG], kernels=[STEP], arch="sm_87")
@@ -197,8 +254,8 @@ class TestADefinitionThatNvlinkSkips:
 
 
 class TestADefinitionThatNoObjectHas:
-    @pytest.mark.parametrize("name", ["air.cu", "air.cpp", "air.hip"])
-    def test_a_source_of_any_usual_suffix(self, build, name):
+    @pytest.mark.parametrize("name", ["air.cu", "air.cpp", "air.cuh", "air.hip"])
+    def test_a_source_of_any_suffix(self, build, name):
         build.source(f"src/{name}", "__device__ float drag(float v) { return v; }")
         assert build.verdicts(f"{NVCC} step.o -o app", NO_DRAG) == [
             f"cu-not-compiled likely | AddSource app src/{name} sm_90"
@@ -232,8 +289,19 @@ class TestADefinitionThatNoObjectHas:
     def test_a_c_caller_and_a_cpp_definition(self, build):
         build.host("main.o", ["main"], ["glide"])
         build.cuda("glide.o", rdc=False, defines=[GLIDE])
-        log = "g++ main.o glide.o -lcudart -o app", ld_misses("glide", "main.o")
-        assert build.verdicts(*log) == ["extern-c-mismatch certain | AddCLinkage glide.o"]
+        for command in ("g++ main.o glide.o -lcudart -o app", ""):
+            assert build.verdicts(command, ld_misses("glide", "main.o")) == [
+                "extern-c-mismatch certain | AddCLinkage glide.o"
+            ]
+
+    def test_a_device_variable_of_a_shared_library(self, build):
+        build.cuda("step.o", defines=["main"], wants=["gain"])
+        library = build.cuda("air.o", ["gain"])
+        build.change("air.o", strong=library.strong - {"gain"})
+        build.shared("libair.so", "air.o")
+        assert build.verdicts(f"{NVCC} step.o libair.so -o app", ld_misses("gain", "step.o")) == [
+            "device-code-in-shared-library certain | MakeStatic libair.so"
+        ]
 
 
 @pytest.mark.usefixtures("air")
@@ -245,6 +313,11 @@ class TestTheHostLink:
         assert build.verdicts("g++ step.o libair.a -lcudart -o app", self.UNLINKED) == [
             "missing-dlink certain | AddDeviceLink app step.o libair.a sm_90"
         ]
+
+    def test_the_message_and_the_files_suffice_for_that(self, build):
+        build.cuda("step.o", kernels=[STEP], defines=["main"])
+        (verdict,) = build.verdicts(self.UNLINKED)
+        assert verdict.startswith("missing-dlink certain | AddDeviceLink")
 
     def test_a_new_device_link_brings_the_runtimes_that_it_needs(self, build):
         build.cuda("step.o", calls=["__cudaCDP2LaunchDeviceV2"], kernels=[STEP])
@@ -261,14 +334,14 @@ class TestTheHostLink:
         ]
 
     def test_a_device_link_that_leaves_an_object_out(self, build):
-        build.record(f"{NVCC} -dlink air.o -o link.o")
         build.device_link("link.o", "air.o")
         assert build.verdicts("g++ step.o air.o link.o -lcudart -o app", self.UNLINKED) == [
             "missing-dlink certain | AddInput link.o step.o"
         ]
+        assert build.inspected("step.o", "air.o", "link.o")[0].startswith("missing-dlink likely")
+        assert build.inspected("step.o", "air.o") == []
 
     def test_an_archive_that_comes_too_early(self, build):
-        build.record(f"{NVCC} -dlink step.o air.o -o link.o")
         build.device_link("link.o", "step.o", "air.o")
         assert build.verdicts("g++ -L. -lair step.o link.o -lcudart -o app", self.NO_AIR) == [
             "library-order certain | MoveInput app -lair link.o"
@@ -276,7 +349,6 @@ class TestTheHostLink:
 
     @pytest.mark.parametrize("driver", [NVCC, "g++ -fuse-ld=lld"])
     def test_order_is_never_certain_where_it_cannot_matter(self, build, driver):
-        build.record(f"{NVCC} -dlink step.o air.o -o link.o")
         build.device_link("link.o", "step.o", "air.o")
         found = build.verdicts(f"{driver} libair.a step.o link.o -lcudart -o app", self.NO_AIR)
         assert not any(verdict.startswith("library-order certain") for verdict in found)
@@ -324,7 +396,6 @@ class TestTheHostLink:
         ]
 
     def test_a_device_link_from_before_the_last_compile(self, build):
-        build.record(f"{NVCC} -dlink step.o air.o -o link.o")
         build.device_link("link.o", "step.o", "air.o")
         build.cuda("air.o", [DRAG], build="0b")
         renamed = ld_misses(REGISTRATION + module("air", "0b"), "air.o")
@@ -340,6 +411,18 @@ class TestTheHostLink:
         assert build.verdicts(f"{NVCC} step.o air.o libair.a -o app", message) == [
             "duplicate-module-id certain | DropInput app air.o"
         ]
+
+    def test_programs_that_share_a_folder_are_not_taken_for_one(self, build):
+        build.cuda("other.o", calls=[DRAG], kernels=[STEP], defines=["main"])
+        assert build.inspected() == []
+
+
+def test_the_files_of_a_build_that_has_moved_are_found(build):
+    build.cuda("air.o", [DRAG])
+    build.device_link("early.o", "air.o")
+    build.archive("libair.a", "air.o", "early.o")
+    (verdict,) = build.verdicts(nvlink_misses(DRAG, "/gone/build/step.o"))
+    assert verdict.startswith("prelinked-archive certain")
 
 
 def test_pytorch_always_asks_for_lto(build):
@@ -374,6 +457,25 @@ def test_a_copied_library_is_device_linked_from_its_objects(build):
     assert verdict == "unlinked-plugin certain | AddDeviceLink ext.so air.o sm_90"
 
 
+def test_a_warning_in_a_header_is_traced_to_the_sources_that_include_it(build):
+    build.source("air.cuh", "extern __constant__ float density;")
+    build.source("step.cu", '#include "air.cuh"')
+    build.record(f"{NVCC} -c step.cu")
+    assert build.verdicts(
+        "air.cuh(1): warning #20044-D: extern declaration of the entity density is treated as a "
+        "static definition"
+    ) == ["extern-variable-without-rdc certain | CompileRelocatable step.o"]
+
+
+def test_a_dropped_source_is_found_though_its_header_has_the_same_stem(build):
+    build.cuda("air.o", [DRAG])
+    build.source("air.cuh", "__device__ float drag(float);")
+    build.source("air.cu", '#include "air.cuh"\n__device__ float drag(float v) { return v; }')
+    build.record(f"{NVCC} step.o -o app")
+    (verdict,) = build.verdicts(NO_DRAG)
+    assert "AddSource app air.cu" in verdict
+
+
 def test_an_archive_that_the_build_does_not_make_keeps_its_architecture(build):
     build.cuda("air.o", [DRAG], arch="sm_100")
     build.archive("libair.a", "air.o")
@@ -384,13 +486,13 @@ def test_an_archive_that_the_build_does_not_make_keeps_its_architecture(build):
     assert "| SetArchitectures app sm_100" in verdict
 
 
-def test_a_source_that_two_objects_are_made_from_is_defined_twice(build):
+def test_a_source_that_two_objects_are_made_from_is_linked_once(build):
     build.cuda("one.o", [DRAG])
     build.cuda("two.o", [DRAG])
     log = [f"{NVCC} -dc air.cu -o {name}.o" for name in ("one", "two")]
     log += [f"{NVCC} step.o one.o two.o -o app"]
     log += [f"nvlink error : Multiple definition of '{DRAG}' in 'two.o', first defined in 'one.o'"]
-    assert build.verdicts(*log) == ["duplicate-device-symbol likely | DefineOnce two.o"]
+    assert build.verdicts(*log) == ["duplicate-device-symbol likely | DropInput app two.o"]
 
 
 def test_the_callee_is_capped_at_the_registers_of_its_kernel(build):
@@ -400,6 +502,29 @@ def test_the_callee_is_capped_at_the_registers_of_its_kernel(build):
         f"nvlink error   : entry function '{STEP}' with max regcount of 64 calls function "
         f"'{DRAG}' with regcount of 132",
     ) == ["register-limit certain | AddFlag air.o -maxrregcount=64"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message", "expected"),
+    [
+        (
+            "main.cpp -lair",
+            ld_misses(REGISTRATION + module("air"), "./libair.a(air.o)"),
+            "missing-dlink certain | AddDeviceLink app libair.a sm_90",
+        ),
+        (
+            "-lair main.cpp",
+            ld_misses("glide()", "/tmp/cc3kDq0Z.o"),
+            "library-order certain | MoveInput app -lair main.cpp",
+        ),
+    ],
+)
+def test_a_host_link_that_compiles_its_main(build, inputs, message, expected):
+    build.source("main.cpp", "")
+    build.cuda("air.o", defines=[GLIDE])
+    build.archive("libair.a", "air.o")
+    (verdict,) = build.verdicts(f"g++ -L. {inputs} -lcudadevrt -lcudart -o app", message)
+    assert verdict.startswith(expected)
 
 
 class TestALinkThatCompilesItsSources:
@@ -431,6 +556,10 @@ class TestALinkThatCompilesItsSources:
         (verdict,) = verdicts("main.cu", message, f"__host__ __device__ {self.BODY}")
         assert verdict.startswith("cu-not-compiled likely | AddSource app air.cu")
 
+    def test_the_source_of_another_program_is_not_offered(self, verdicts):
+        air = f"__device__ {self.BODY}\nint main() {{}}"
+        assert not verdicts("main.cu", nvlink_misses(DRAG, self.MAIN), air)
+
     def test_the_included_source_is_the_one_to_drop(self, verdicts):
         found = verdicts("main.cu air.cu", self.TWICE, '#include "main.cu"', self.BODY)
         assert found == ["included-cu likely | DropInput app main.cu"]
@@ -447,28 +576,58 @@ class TestALinkThatCompilesItsSources:
         assert verdict.startswith("duplicate-device-symbol likely")
 
 
-def test_an_included_source_stays_in_an_archive_that_others_may_need(build, air):
-    build.source("air.cu", "__device__ float drag(float v) { return v; }")
-    build.source("wing.cu", '#include "air.cu"')
-    build.cuda("wing.o", [DRAG, LIFT])
-    (verdict,) = build.verdicts(
-        f"{NVCC} step.o wing.o libair.a -o app",
-        f"nvlink error : Multiple definition of '{DRAG}' in 'wing.o', "
-        "first defined in 'libair.a:air.o'",
-    )
-    assert verdict.startswith("included-cu likely | DefineOnce")
+class TestAnIncludedSourceInAnArchive:
+    TWICE = "nvlink error   : Multiple definition of '{}' in '{}', first defined in '{}'"
+
+    @pytest.fixture(autouse=True)
+    def sources(self, build):
+        build.source("air.cu", "__device__ float drag(float v) { return v; }")
+        build.source("wing.cu", '#include "air.cu"')
+        build.cuda("air.o", [DRAG])
+        build.cuda("wing.o", [DRAG, LIFT])
+        build.cuda("step.o", calls=[LIFT], kernels=[STEP], defines=["main"])
+
+    def verdicts(self, build, members, loose, wing):
+        build.archive("libair.a", *members.split())
+        return build.verdicts(
+            *(f"{NVCC} -dc {stem}.cu -o {stem}.o" for stem in ("air", "wing")),
+            f"ar rcs libair.a {members}",
+            f"{NVCC} {loose} libair.a -o app",
+            self.TWICE.format(DRAG, wing, "libair.a:air.o"),
+        )
+
+    def test_it_leaves_the_archive_that_holds_both(self, build):
+        found = self.verdicts(build, "air.o wing.o", "step.o", "libair.a:wing.o")
+        assert found == ["included-cu likely | DropInput libair.a air.o"]
+
+    def test_it_stays_in_an_archive_that_others_may_need(self, build):
+        (verdict,) = self.verdicts(build, "air.o", "step.o wing.o", "wing.o")
+        assert verdict.startswith("included-cu likely | DefineOnce")
 
 
-@pytest.mark.parametrize(("sources", "objects"), [("*.cu", "*.o"), ("step.cu a.cu", "step.o a.o")])
-def test_every_object_that_lacks_fpic_gets_it(build, sources, objects):
-    build.cuda("a.o")
-    (finding,) = build.diagnose(
-        f"{NVCC} -dc {sources}",
-        f"{NVCC} -shared {objects} -o a.so",
-        "/usr/bin/ld: step.o: relocation R_X86_64_PC32 against symbol `calls' can not be used "
-        "when making a shared object; recompile with -fPIC",
+class TestAnObjectWithoutFpic:
+    ERROR = (
+        "/usr/bin/ld: {}: relocation R_X86_64_PC32 against symbol `calls' can not be used when "
+        "making a shared object; recompile with -fPIC"
     )
-    assert [Path(action.step.output).name for action in finding.actions] == ["step.o", "a.o"]
+
+    def steps(self, build, first, *lines):
+        findings = build.diagnose(*lines, self.ERROR.format(first))
+        return [Path(action.step.output).name for each in findings for action in each.actions]
+
+    def test_a_host_object_is_judged_only_beside_cuda_code(self, build):
+        build.host("count.o", ["calls"])
+        assert self.steps(build, "count.o", "g++ -shared count.o -o a.so") == []
+        lines = f"{NVCC} -Xcompiler -fPIC -dc step.cu", "g++ -shared count.o step.o -o a.so"
+        assert self.steps(build, "count.o", *lines) == ["count.o"]
+
+    @pytest.mark.parametrize(
+        ("sources", "objects"), [("*.cu", "*.o"), ("step.cu a.cu", "step.o a.o")]
+    )
+    def test_every_object_that_lacks_it_gets_it(self, build, sources, objects):
+        build.cuda("a.o")
+        lines = f"{NVCC} -dc {sources}", f"{NVCC} -shared {objects} -o a.so"
+        assert self.steps(build, "step.o", *lines) == ["step.o", "a.o"]
 
 
 @pytest.mark.usefixtures("air")
@@ -500,6 +659,25 @@ class TestALibraryThatIsNamedWithL:
         assert build.verdicts(f"{NVCC} step.o -lvendor -o app", NO_DRAG) == [
             "missing-device-library likely | AddInput app libair.a"
         ]
+
+
+@pytest.mark.usefixtures("air")
+def test_the_model_is_not_certain_of_mold(build):
+    build.device_link("link.o", "step.o", "air.o")
+    message = ld_misses("__cudaRegisterFatBinary", "link.o")
+    for linker, confidence in (("lld", "certain"), ("mold", "likely")):
+        (found,) = build.diagnose(f"g++ -fuse-ld={linker} step.o link.o libair.a -o app", message)
+        assert (found.cause, found.confidence) == ("missing-cudart", confidence)
+
+
+def test_a_library_that_its_user_device_links_is_no_certain_fault(build):
+    build.cuda("lib/wing.o", [LIFT], calls=[DRAG], kernels=[STEP])
+    build.archive("lib/libwing.a", "lib/wing.o")
+    assert build.inspected("lib/libwing.a") == []
+    build.cuda("lib/air.o", [DRAG])
+    build.shared("lib/libair.so", "lib/air.o")
+    (verdict,) = build.inspected("lib/libwing.a", "lib/libair.so")
+    assert verdict.startswith("device-code-in-shared-library likely")
 
 
 class TestWhatCMakeBuilds:
@@ -563,3 +741,13 @@ def test_an_object_is_not_missed_on_a_link_whose_archive_is_yet_to_be_made(build
     )
     (verdict,) = build.verdicts(NO_DRAG, "make: *** [Makefile:6: link.o] Error 255")
     assert verdict.startswith("cu-not-compiled likely | AddSource")
+
+
+def test_an_extern_declaration_is_found_in_an_include_folder(build):
+    build.source("inc/air.cuh", "extern __constant__ float gain;")
+    build.source("src/air.cu", '#include "air.cuh"\n__constant__ float gain = 2;')
+    (verdict,) = build.verdicts(
+        f"{NVCC} -Iinc -c src/air.cu -o air.o",
+        "src/air.cu:2:14: error: redefinition of 'float gain'",
+    )
+    assert verdict.startswith("extern-variable-without-rdc likely")

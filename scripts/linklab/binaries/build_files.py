@@ -80,8 +80,11 @@ class BuildFiles:
         return list(filter(os.path.isdir, dict.fromkeys(folders)))
 
     def _locate(self, spelling: str) -> Path | None:
-        """Find a file that the log names."""
-        paths = (base / spelling for base in self._bases)
+        """Find a file that the log names, also if its build has moved to the user's folder."""
+        paths = [base / spelling for base in self._bases]
+        if self.search and not (os.path.isabs(spelling) and os.path.isdir(Path(spelling).parent)):
+            parts = Path(spelling).parts
+            paths += [self.directory.joinpath(*parts[start:]) for start in range(1, len(parts))]
         return next(map(real_path, filter(os.path.isfile, paths)), None)
 
     def place(self, spelling: str) -> Path:
@@ -145,6 +148,7 @@ class BuildFiles:
     def _source_of(self, binary: Binary) -> str:
         stems = () if binary.is_linked or binary.covers else set(map(source_stem, binary.sources))
         found = [path for stem in stems for path in self.sources.by_stem[stem]]
+        found = [path for path in found if path.suffix != ".cuh"] or found
         return str(found[0]) if len(found) == 1 else ""
 
     @cached_property
@@ -192,18 +196,23 @@ class BuildFiles:
         paths = self._project_binaries if self.given else self._named_paths
         return BinaryIndex(self.reader.read(paths))
 
-    def mentioning(self, text: str) -> list[Binary]:
-        """The project's binaries in whose files some text occurs."""
-        paths = [*self._named_paths, *self._project_binaries]
+    def mentioning(self, text: str, library_folders: Iterable[str] = ()) -> list[Binary]:
+        """The binaries in whose files some text occurs: in `-L` folders, then in the project."""
+        folders = dict.fromkeys(real_path(self.directory / name) for name in library_folders)
+        archives = [path for f in folders if _is_own(f) for path in sorted(f.glob("*.a"))]
+        paths = [*find.binaries(archives), *self._named_paths, *self._project_binaries]
         own = filter(_is_own, dict.fromkeys(paths))
         return self.reader.read(path for path in own if self._mentions(path, text))
 
     @cached_property
     def sources(self) -> SourceSet:
-        """The sources in the project's folders, and those that it compiles."""
-        compiled = (self.place(c.inputs[0]) for c in self.commands if c.action is Action.COMPILE)
-        listed = map(self.listing, _outermost(self.record.source_folders))
-        return SourceSet(chain(*listed, self._project_files, compiled))
+        """The sources in the project's folders, and those beside the ones that it compiles."""
+        compiles = (command for command in self.commands if command.action is Action.COMPILE)
+        compiled = filter(None, (self.locate(command.inputs[0]) for command in compiles))
+        beside = sorted({path.parent for path in compiled})
+        roots = _outermost(self.record.source_folders)
+        paths = [path for folder in roots for path in self.listing(folder)] + self._project_files
+        return SourceSet(paths + [path for folder in beside for path in sorted(folder.glob("*"))])
 
     def unit(self, name: FileName | None) -> Binary | None:
         """The binary that a message names, if it is there."""

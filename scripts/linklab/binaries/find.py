@@ -11,6 +11,7 @@ from pathlib import Path
 from linklab.errors import InputError
 
 MAX_ENTRIES = 500_000
+MAX_BINARIES = 50_000
 _ELF = b"\x7fELF"
 _ARCHIVES = (b"!<arch>\n", b"!<thin>\n")
 _CUDA_MACHINE = (190).to_bytes(2, "little")
@@ -82,7 +83,10 @@ def walk(top: Path, complain: Callable[[str], None], everywhere: bool) -> list[P
 
 def binaries(files: list[Path]) -> list[Path]:
     """Pick out what is a binary, or is named like one and so deserves a complaint if it is not."""
-    return [path for path in files if path.suffix not in _TEXT_SUFFIXES and _is_candidate(path)]
+    found = [path for path in files if path.suffix not in _TEXT_SUFFIXES and _is_candidate(path)]
+    if len(found) > MAX_BINARIES:
+        raise InputError(f"over {MAX_BINARIES:,} binaries; name a part of the build")
+    return found
 
 
 def _is_candidate(path: Path) -> bool:

@@ -15,7 +15,11 @@ _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _CUDA = re.compile(r"__(?:device|global|constant)__|<<<")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?([^">/\n]+)', re.MULTILINE)
 _MACRO = re.compile(r"\b_*[A-Z][A-Z_\d]+\b")
-_SUFFIXES = (".cu", ".c", ".cc", ".cpp", ".cxx", ".C", ".hip")
+# Headers, documents, scripts, copies, and what compilers make.
+_NO_SOURCE = re.compile(
+    r"\.(?:h|hh|hpp|hxx|md|rst|txt|html|log|py|ipynb|sh|bats|json|jsonl|cmake|make|ninja|d|diff"
+    r"|patch|orig|rej|bak|old|ii|i|gpu|ptx|cubin|fatbin|o|obj|a|so[.\d]*)$|~$|\.cudafe1\.|^[^.]*$"
+)
 
 
 class Definition(NamedTuple):
@@ -25,10 +29,10 @@ class Definition(NamedTuple):
 
 
 class SourceSet:
-    """The sources among some files. They are read when first asked for."""
+    """The sources among some files, whatever their suffix. They are read when first asked for."""
 
     def __init__(self, files: Iterable[Path]) -> None:
-        self.paths = [path for path in dict.fromkeys(files) if path.suffix in _SUFFIXES]
+        self.paths = [path for path in dict.fromkeys(files) if not _NO_SOURCE.search(path.name)]
         self.by_stem: dict[str, list[Path]] = defaultdict(list)
         for path in self.paths:
             self.by_stem[path.stem].append(path)

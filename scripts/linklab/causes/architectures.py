@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from linklab.binaries import code, ptx
-from linklab.engine import Cause, Evidence, Finding, Severity, on_files, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.link import assembly
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Image, Kind, serves
+from linklab.model.binary import Binary, Form, Image, Kind, serves
 from linklab.model.link import LinkStep
 from linklab.model.log import BuildSystem, Notice, Stage
 from linklab.observe.logs import wordings
@@ -47,6 +47,7 @@ CUDA_ARCH_IN_HEADER = Cause(
 )
 
 
+_DEFAULTS = ("sm_52", "sm_75")
 _CHOICE = re.compile(r"-(?:arch=(?!all)|code=|gencode=)")
 
 
@@ -84,7 +85,7 @@ def _remedy(evidence: Evidence, link: LinkStep, binary: Binary) -> act.SetArchit
     if (is_unchosen and serves_it) or (is_alone and is_older):
         return act.SetArchitectures(link.step, agreed)
     is_ours = step.command or (step.source and not evidence.files.record.commands)
-    if binary.member and not is_ours:
+    if binary.member and link.step.command and not is_ours:
         return act.SetArchitectures(link.step, binary.architectures)
     return act.SetArchitectures(step, link.architectures)
 
@@ -111,15 +112,40 @@ def no_code_in_an_input(evidence: Evidence, notice: Notice) -> Iterator[Finding]
 def empty_images(evidence: Evidence) -> Iterator[Finding]:
     """A device link for an architecture that its inputs lack leaves their kernels out."""
     pool = evidence.files.named
-    for link in pool.device_links() + pool.unaccompanied_products():
+    for link in pool.device_links():
         for image in (image for image in link.images if image.is_listed):
             for objects in (pool.objects(module) for module in sorted(link.covers)):
                 served = any(i.serves(image.architecture) for u in objects for i in u.images)
                 if objects and objects[0].kernels - image.kernels and not served:
-                    yield _empty(evidence, link, image, objects[0])
+                    remark = f"has code for {', '.join(objects[0].targets)} only"
+                    clue = evidence.clue(objects[0], remark)
+                    yield _empty(evidence, link, image, clue, objects[0])
+    for product in pool.unaccompanied_products():
+        for image in (image for image in product.images if image.is_listed):
+            if lost := _lost_input(product, image.architecture):
+                clue = evidence.clue(product, f"was linked from code for {lost.target}")
+                yield _empty(evidence, product, image, clue, replace(product, images=(lost,)))
 
 
-def _empty(evidence: Evidence, link: Binary, image: Image, lost: Binary) -> Finding:
+def _lost_input(product: Binary, architecture: str) -> Image | None:
+    """An input's image with a kernel that the product's code for an architecture lacks.
+
+    nvlink also drops kernels that no host code launches, so no input with it may have served.
+    """
+    linked = {k for i in product.images if i.architecture == architecture for k in i.kernels}
+    inputs = [image for image in product.input_images if image.kernels & image.strong - linked]
+    usable = {k for i in inputs if _input_serves(product, i, architecture) for k in i.kernels}
+    return next((image for image in inputs if image.kernels - linked - usable), None)
+
+
+def _input_serves(product: Binary, image: Image, architecture: str) -> bool:
+    """PTX lists no symbols, so an input is taken to have it if all of its architecture do."""
+    alike = [other for other in product.input_images if other.architecture == image.architecture]
+    portable = sum(i.form is not Form.MACHINE and i.serves(architecture) for i in alike)
+    return image.serves(architecture) or portable >= sum(i.form is Form.MACHINE for i in alike)
+
+
+def _empty(evidence: Evidence, link: Binary, image: Image, clue: Clue, lost: Binary) -> Finding:
     """Mend the command that made the link, or run it again if it has been mended since."""
     step = evidence.files.step_of(link)
     chain = assembly.from_command(evidence.files, step.command) if step.command else None
@@ -128,8 +154,13 @@ def _empty(evidence: Evidence, link: Binary, image: Image, lost: Binary) -> Find
         chain = chain.for_architectures(link.architectures)
     if chain and chain.device:
         left_out = (fault.binaries[0] for fault in chain.faults if fault.flaw is Flaw.LEFT_OUT)
-        actions = [_remedy(evidence, chain.device, b) for b in left_out] or [act.Rebuild(step)]
-    clue = evidence.clue(lost, f"has code for {', '.join(lost.targets)} only")
+        actions = [_remedy(evidence, chain.device, binary) for binary in left_out]
+    elif image.architecture not in _DEFAULTS and not lost.is_linked:
+        actions = [act.SetArchitectures(evidence.files.step_of(lost), (image.architecture,))]
+    elif image.architecture not in _DEFAULTS:
+        actions = []
+    if chain and not actions:
+        actions = [act.Rebuild(step)]
     headline = f"kernels are missing from the {image.architecture} image of {evidence.name(link)}"
     return Finding(ARCH_MISMATCH.name, "certain", headline, (clue,), actions=tuple(actions))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from linklab.binaries import code, sources
+from linklab.binaries.host import is_placeholder
 from linklab.causes.listed_twice import is_one_module
 from linklab.engine import Cause, Finding
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
@@ -82,12 +83,14 @@ def defined_twice(problem: Problem) -> Iterator[Finding]:
     same = code.same_code(first, second, symbol)
     if all(b.is_source and sources.definition_in(b.path, symbol) for b in (first, second)):
         same = False
+    twins = first.modules & second.modules or (first.member and first.strong == second.strong)
     actions: list[act.FixAction] = [act.DefineOnce(problem.step(second), symbol)]
-    is_one_source = problem.step(first).source == problem.step(second).source != ""
-    if same is False or is_one_source or (first.modules & second.modules and not is_kernel):
+    if same is False or (twins and not is_kernel):
         cause, remark = DUPLICATE_DEVICE_SYMBOL, "has another definition of that name"
     elif dropped := _contained(problem, first, second, is_kernel):
         cause, remark, actions = INCLUDED_CU, _INCLUDES, dropped
+        if _share_source(problem, first, second):
+            cause, remark = DUPLICATE_DEVICE_SYMBOL, "is made from the same source"
     elif is_kernel or _includes(problem, first, second) or _includes(problem, second, first):
         cause, remark = INCLUDED_CU, _INCLUDES
     else:
@@ -100,10 +103,18 @@ def defined_twice(problem: Problem) -> Iterator[Finding]:
 
 
 def _is_device_code(first: Binary, second: Binary, symbol: str) -> bool:
+    """A whole-program object shows an unused `__device__` function only by its placeholder."""
     if symbol in first.device_defined & second.device_defined:
         return True
     found = (sources.definition_in(b.path, symbol) for b in (first, second) if b.is_source)
-    return any(each and each.is_device for each in found)
+    if any(each and each.is_device for each in found):
+        return True
+    return is_placeholder(first, symbol) and is_placeholder(second, symbol)
+
+
+def _share_source(problem: Problem, first: Binary, second: Binary) -> bool:
+    one, other = problem.step(first), problem.step(second)
+    return bool(one.command and other.command) and one.source == other.source != ""
 
 
 def _includes(problem: Problem, outer: Binary, inner: Binary) -> bool:
@@ -113,13 +124,22 @@ def _includes(problem: Problem, outer: Binary, inner: Binary) -> bool:
 def _contained(
     problem: Problem, first: Binary, second: Binary, is_kernel: bool
 ) -> list[act.FixAction]:
-    """If one object has all that the other has, its source includes the other's: drop that one."""
+    """If one object has all that the other has, its source includes the other's: drop that one.
+
+    A member leaves its archive only if the other is there too, as other programs may need it.
+    """
     for inner, outer in ((second, first), (first, second)):
         own = {symbol for symbol in inner.strong if role(symbol) is Role.USER}
+        if not own <= outer.strong:
+            continue
+        is_included = _includes(problem, outer, inner)
         # Of a source, only the symbols that the log names are known, and both have those.
-        is_included = (is_kernel and not inner.is_source) or _includes(problem, outer, inner)
-        if own <= outer.strong and is_included and not inner.member:
+        is_evident = (is_kernel and not inner.is_source) or _share_source(problem, first, second)
+        if not inner.member and (is_evident or is_included):
             return problem.dropping(inner)
+        if is_included and inner.path == outer.path and (command := problem.step(inner).command):
+            loose = problem.evidence.files.place(command.output)
+            return [act.DropInput(act.Step(str(inner.path)), str(loose))]
     return []
 
 

@@ -39,7 +39,7 @@ def other_linkage(problem: Problem) -> Iterator[Finding]:
         return
     name = base_name(symbol)
     for binary in (
-        b for b in problem.chain.binaries if b.has_device_code or wanter.has_device_code
+        b for b in problem.binaries(name) if b.has_device_code or wanter.has_device_code
     ):
         defined = binary.device_defined if problem.on_device else binary.defined
         for other in sorted(each for each in defined if name in each):

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from linklab.engine import Cause, Finding
+from linklab.engine import Cause, Evidence, Finding, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Problem, Skip, on_skip
 from linklab.model import actions as act
 from linklab.model.command import Action
-from linklab.model.log import BuildSystem, FileName
+from linklab.model.log import BuildSystem, FileName, Notice
 from linklab.symbols import Role, module_id, module_source, role
 
 LIBRARY_ORDER = Cause(
@@ -31,9 +31,7 @@ def searched_too_early(problem: Problem, definer: Definer) -> Finding | None:
     """Move the library after the last input that needs it."""
     host, outcome = problem.chain.linked_host, problem.chain.host_outcome
     library = host.input_of(definer.binary) if host else None
-    # A fault between two files of plain C++ is not for this tool to judge.
-    is_cuda = definer.binary.has_device_code or problem.wanter.has_device_code
-    if not host or not library or not (is_cuda or role(problem.symbol) is Role.RUNTIME):
+    if not host or not library or not _is_cudas(problem, definer):
         return None
     offered = set[str]().union(*(binary.defined for binary in library.binaries))
     needy = {wanter for symbol, wanter in outcome.undefined.items() if symbol in offered}
@@ -49,15 +47,31 @@ def searched_too_early(problem: Problem, definer: Definer) -> Finding | None:
 
 @on_skip(Skip.NOT_GIVEN)
 def left_off_the_host_link(problem: Problem, definer: Definer) -> Finding | None:
-    """A device link covers an object that the host link has not got."""
-    if definer.binary.is_linked or role(problem.symbol) is not Role.WRAPPER:
+    """A device link covers an object that the host link has not got, or may have got too early."""
+    is_module = role(problem.symbol) is Role.WRAPPER
+    may_be_early = definer.binary.member and not problem.chain.known and not problem.on_device
+    if definer.binary.is_linked or not (is_module or may_be_early and _is_cudas(problem, definer)):
         return None
     files, link = problem.evidence.files, problem.link.command
     archives = (each.output for each in files.takers(definer.binary.path, Action.ARCHIVE))
     if link and any(link.position(a) is not None and not files.locate(a) for a in archives):
         return None  # The build is yet to make the archive that brings it.
-    clue = problem.clue(definer.binary, "has it, and is not on the host link")
+    remark = "has it, and is not on" if problem.chain.known else "has it, and must come later on"
+    clue = problem.clue(definer.binary, f"{remark} the host link")
     return problem.finding(LIBRARY_ORDER, [clue], [problem.adding(definer.binary)], "likely")
+
+
+def _is_cudas(problem: Problem, definer: Definer) -> bool:
+    """A fault between two files of plain C++ is not for this tool to judge."""
+    is_runtime = role(problem.symbol) is Role.RUNTIME
+    return is_runtime or definer.binary.has_device_code or problem.wanter.has_device_code
+
+
+@on_notice(r"unexpected object after cudadevrt")
+def cudadevrt_not_last(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    headline = "nvlink takes libcudadevrt only as its last input"
+    fix = "take libcudadevrt.a or -lcudadevrt off the link, and the compiler adds it last"
+    yield Finding(LIBRARY_ORDER.name, "likely", headline, fix=fix)
 
 
 @on_guess(Symptom.OF_A_LIBRARY)

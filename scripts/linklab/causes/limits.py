@@ -50,7 +50,7 @@ FATBIN_TOO_LARGE = Cause(
 _OVER_LIMIT = r"(?: \((?P<found>0x[0-9a-f]+) bytes[^,]*, (?P<allowed>0x[0-9a-f]+) max)?"
 _SECTION = r"(?:.{0,500}?(?P<symbol>COMMON|GOTPCREL))?"
 _OVERFLOW = Topic(
-    rf"relocation truncated to fit(?!: R_AARCH64_LD64_GOT){_SECTION}",
+    rf"relocation truncated to fit{_SECTION}",
     r"relocation R_\w+?(?P<symbol>GOTPCREL)?X? (?:against .* )?out of range",
     rf"relocation overflow{_SECTION}",
     r"failed to convert (?P<symbol>GOTPCREL)",

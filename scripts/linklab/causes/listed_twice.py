@@ -1,12 +1,14 @@
 """One input is on a link twice."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
 from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.model import actions as act
-from linklab.model.log import BuildSystem, FileName, Notice, Stage
+from linklab.model.command import Action
+from linklab.model.log import BuildSystem, FileName, Message, Notice, Stage
 from linklab.observe.logs import wordings
 from linklab.symbols import Role, module_id, module_source, role
 
@@ -56,6 +58,8 @@ def same_module(problem: Problem) -> Iterator[Finding]:
         step = problem.evidence.files.step(made)
         if problem.evidence.build_system is BuildSystem.CMAKE and os.path.isfile(step.output):
             actions = [act.MakeStatic(step, problem.link)]
+        elif first.member and second.member:
+            actions = [act.DropInput(act.Step(str(second.path)), step.output)]
     headline = f"{module_source(min(first.modules))} is on the link twice"
     yield problem.finding(DUPLICATE_MODULE_ID, clues, actions, headline=headline)
 
@@ -69,7 +73,8 @@ def named_as_both_definitions(evidence: Evidence) -> Iterator[Finding]:
             cause = LIBRARY_LISTED_TWICE if name.member else DUPLICATE_MODULE_ID
             clue = evidence.clue(name, "is named as both definitions")
             headline = f"{evidence.name(FileName(name.path))} is on the device link twice"
-            yield Finding(cause.name, "certain", headline, (clue,), explains=every)
+            drops = _without_repeats(evidence, message)
+            yield Finding(cause.name, "certain", headline, (clue,), actions=drops, explains=every)
             return
 
 
@@ -81,9 +86,24 @@ def _same_file(first: FileName, second: FileName | None) -> bool:
 @on_notice(wordings.MODULE_ID_REDEFINED)
 def module_id_redefined(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The code that a device link generates does not compile if two inputs share an id."""
+    drops = _without_repeats(evidence, notice)
+    twice = [drop.input for drop in drops if not drop.input.startswith("-l")]
     source = "" if "MODULE_ID" in notice.symbol else module_source(notice.symbol)
-    headline = f"two inputs of the device link are the same module {source}".rstrip()
-    yield Finding(DUPLICATE_MODULE_ID.name, "likely", headline)
+    yield Finding(
+        DUPLICATE_MODULE_ID.name,
+        "certain" if twice else "likely",
+        f"two inputs of the device link are the same module {source}".rstrip(),
+        tuple(evidence.clue(FileName(name), "is listed twice") for name in twice),
+        actions=drops,
+    )
+
+
+def _without_repeats(evidence: Evidence, message: Message) -> tuple[act.DropInput, ...]:
+    link = evidence.failed_link(message, Action.DEVICE_LINK, Action.LINK)
+    if not link:
+        return ()
+    twice = (name for name, count in Counter(link.inputs).items() if count > 1)
+    return tuple(act.DropInput(evidence.files.step(link), name, keep_first=True) for name in twice)
 
 
 @on_log(Stage.HOST_LINK)

@@ -70,12 +70,17 @@ def inputs_without_lto(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """PyTorch gives -dlto to every device link, so there this warning is no fault."""
     if evidence.build_system is BuildSystem.TORCH_EXTENSION and not notice.file:
         return
+    link = failed_chain(evidence, notice, Action.DEVICE_LINK, Action.LINK).device
+    objects = [b for b in link.binaries if b.modules and not b.is_made_up] if link else []
+    plain = [b for b in objects if all(image.form is not Form.LTO for image in b.images)]
+    steps = [step for step in map(evidence.files.step_of, plain) if step.command]
     yield Finding(
         LTO_MISMATCH.name,
         "certain",
         "the device link asks for LTO and has no LTO code to optimise",
         (evidence.clue(notice.file or "the inputs", "had no -dlto when compiled"),),
         severity=Severity.WARNING,
+        actions=tuple(act.AddFlag(step, "-dlto") for step in steps),
     )
 
 

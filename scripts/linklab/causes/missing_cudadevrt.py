@@ -49,9 +49,11 @@ def its_module_undefined(evidence: Evidence) -> Iterator[Finding]:
         clue = evidence.clue(message.wanted_by, "refers to its device code")
         fix = "name -lcudadevrt on the host link, after the device-link object"
         link = evidence.failed_link(message, Action.LINK)
-        if not link or link.position("libcudadevrt.a") is None:
-            found = Finding(MISSING_CUDADEVRT.name, "certain", _HEADLINE, (clue,), fix)
-            yield replace(found, explains=(message,))
+        found = Finding(MISSING_CUDADEVRT.name, "certain", _HEADLINE, (clue,), fix)
+        if link and link.position("libcudadevrt.a") is not None:
+            headline = "libcudadevrt comes before the device link that needs it"
+            found = Finding("library-order", "likely", headline, (clue,), fix)
+        yield replace(found, explains=(message,))
 
 
 @on_guess(Symptom.DEVICE_RUNTIME)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from linklab.engine import Cause, Evidence, Finding, on_log
+from linklab.engine import Cause, Evidence, Finding, on_log, on_notice
 from linklab.engine.link_fault import failed_chain
 from linklab.model import actions as act
 from linklab.model.binary import Binary
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, Notice, Stage, Topic
+from linklab.symbols import name_words
 
 MISSING_FPIC = Cause(
     "missing-fpic",
@@ -28,7 +29,12 @@ _NOT_INDEPENDENT = Topic(
     r"(?:(?!can)<symbol>)?.{0,200}(?:can ?not be used|-fPI[CE])",
     r"requires (?:unsupported )?dynamic (?:\w+ )?reloc(?: against <symbol>)?.* -fPIC",
     r"\bR_[A-Z0-9_]+ [^`«‘]{0,80}[`«‘] ?(?P<symbol>[\w.]+).{0,500} -fPIC",
-    r"relocation truncated to fit: R_AARCH64_LD64_GOT",
+    files="object",
+)
+_SMALL_TABLE_FULL = Topic(
+    r"too many GOT entries for -fpic",
+    r"relocation truncated to fit: (?P<found>R_AARCH64_LD64_GOTPAGE_LO15)",
+    order=-1,
     files="object",
 )
 _MOST_EXAMINED = 200
@@ -38,22 +44,26 @@ _NVCC_SYMBOLS = ("__nv_", ".nv", "fatbin", "__cuda", "__device_stub")
 
 @on_log(Stage.HOST_LINK)
 def position_independence(evidence: Evidence) -> Iterator[Finding]:
-    """A CUDA object was built without -fPIC."""
+    """A CUDA object, or a host object on the same link, was built without -fPIC."""
     if evidence.log.other_platform:
         return
     notices = evidence.log.notices(_NOT_INDEPENDENT)
     for notice in notices[:_MOST_EXAMINED]:
-        if not _made_by_nvcc(evidence, notice):
-            continue
         unit = evidence.files.unit(notice.file)
         linked = failed_chain(evidence, notice, Action.LINK).binaries if unit else []
         objects = [binary for binary in linked if not (binary.is_made_up or binary.is_linked)]
+        is_cuda = _made_by_nvcc(evidence, notice)
+        if not is_cuda and not any(each.has_device_code for each in objects):
+            continue
+        flag = "-Xcompiler -fPIC" if is_cuda else "-fPIC"
         actions = _for_every_input(evidence, [unit, *objects]) if unit else ()
+        from_link = bool(unit.covers) if unit else bool(notice.file and "link" in notice.file.leaf)
         yield Finding(
             MISSING_FPIC.name,
             "certain",
-            "a CUDA object is not position-independent",
-            (evidence.clue(notice.file, "was made without -Xcompiler -fPIC"),),
+            f"a {'CUDA' if is_cuda else 'host'} object is not position-independent",
+            (evidence.clue(notice.file, f"was made without {flag}"),),
+            "add -Xcompiler -fPIC to the device link" if from_link and len(actions) < 2 else "",
             actions=actions,
             explains=(notice, *notices[_MOST_EXAMINED:]),
         )
@@ -70,6 +80,21 @@ def _for_every_input(evidence: Evidence, objects: list[Binary]) -> tuple[act.Fix
 def _made_by_nvcc(evidence: Evidence, notice: Notice) -> bool:
     if any(sign in notice.symbol for sign in _NVCC_SYMBOLS) or evidence.is_cuda(notice.file):
         return True
+    if not notice.file or evidence.files.unit(notice.file):
+        return False
     link = evidence.failed_link(notice, Action.LINK)
-    is_unread = notice.file and not notice.file.member and not evidence.files.unit(notice.file)
-    return bool(is_unread and link and link.by_nvcc)
+    words = name_words(notice.file.leaf) | name_words(notice.file.path.rpartition("/")[2])
+    named = words & {"cuda", "gpu", "cu"} or (
+        evidence.log.mentions_cuda and "kernel" in notice.file.leaf
+    )
+    return bool(named or (link and link.by_nvcc and not notice.file.member))
+
+
+@on_notice(_SMALL_TABLE_FULL)
+def small_offset_table(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    """On aarch64, the offset table of -fpic holds 4,096 entries."""
+    if evidence.log.mentions_cuda:
+        headline = "the objects have more symbols than -fpic allows"
+        clue = evidence.clue(notice.file, "was compiled with -fpic")
+        fix = "compile with -Xcompiler -fPIC in place of -fpic, and rebuild"
+        yield Finding(MISSING_FPIC.name, "likely", headline, (clue,), fix)

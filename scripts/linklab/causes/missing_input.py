@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from os.path import commonprefix
 from pathlib import Path
 
 from linklab.binaries import sources
-from linklab.engine import Cause, Evidence, Finding, on_notice
+from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.link import assembly
 from linklab.model import actions as act
 from linklab.model.binary import Binary, in_order
 from linklab.model.command import Action
-from linklab.model.log import BuildSystem, FileName, Notice, Topic
+from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
 from linklab.symbols import Role, base_name, is_template, role, source_stem
 
 MISSING_DEVICE_LIBRARY = Cause(
@@ -127,6 +128,14 @@ def hidden_from_nvlink(problem: Problem, definer: Definer) -> Finding | None:
     return problem.finding(MISSING_DEVICE_LIBRARY, [problem.clue(definer.binary, remark)], actions)
 
 
+@on_skip(Skip.MERGED)
+def merged_by_ld(problem: Problem, definer: Definer) -> Finding | None:
+    remark = "defines it, but was merged by ld -r, and nvlink reads only its first object"
+    actions = [act.MakeStatic(problem.step(definer.binary), problem.link)]
+    found = problem.finding(MISSING_DEVICE_LIBRARY, [problem.clue(definer.binary, remark)], actions)
+    return replace(found, fix="link the objects themselves, or an archive of them made with ar")
+
+
 @on_skip(Skip.SHARED_LIBRARY)
 def in_shared_library(problem: Problem, definer: Definer) -> Finding | None:
     clue = problem.clue(definer.binary, "defines it, but nvlink skips shared libraries")
@@ -137,12 +146,24 @@ def in_shared_library(problem: Problem, definer: Definer) -> Finding | None:
 
 
 @on_fault(Flaw.UNDEFINED)
+def hidden_in_shared_library(problem: Problem) -> Iterator[Finding]:
+    """A shared library keeps to itself the host symbols of its device variables and kernels."""
+    for library in () if problem.on_device else problem.binaries(problem.symbol):
+        if library.is_linked and problem.symbol in library.device_defined - library.defined:
+            clue = problem.clue(library, "has it as device code, which it does not export")
+            action = act.MakeStatic(problem.step(library), problem.link)
+            yield problem.finding(DEVICE_CODE_IN_SHARED_LIBRARY, [clue], [action], problem.if_known)
+
+
+@on_fault(Flaw.UNDEFINED)
 def source_left_out(problem: Problem) -> Iterator[Finding]:
     """A CUDA source has the definition, and nothing made from it is on the link."""
     chain, files = problem.chain, problem.evidence.files
     found = files.sources.defining(problem.symbol) if role(problem.symbol) is Role.USER else []
-    for path, _ in found:
-        if not any(_is_made_from(problem, binary, path) for binary in chain.binaries):
+    near = problem.wanter.path.parts
+    for path, _ in sorted(found, key=lambda each: -len(commonprefix([each.path.parts, near]))):
+        is_other_program = problem.symbol != "main" and sources.definition_in(path, "main")
+        if not (is_other_program or any(_is_made_from(problem, b, path) for b in chain.binaries)):
             undefined = (fault.symbol for fault in chain.faults if fault.flaw is Flaw.UNDEFINED)
             symbols = frozenset(name for name in undefined if sources.definition_in(path, name))
             yield _left_out(problem, path, symbols)
@@ -176,10 +197,26 @@ def _left_out(problem: Problem, source: Path, symbols: frozenset[str]) -> Findin
 
 @on_notice(INPUT_UNREADABLE)
 def input_unreadable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    clue = evidence.clue(notice.file or "that input", "is missing, unreadable or a thin archive")
-    fix = "build it before the link, and check its path; make an archive with ar rcs, without T"
+    remark, fix = "is missing or unreadable", "build it before the link, and check its path"
+    if not notice.file:
+        remark, fix = "may be a thin archive", "make the archive with ar rcs, without T"
+    clue = evidence.clue(notice.file or "that input", remark)
     headline = "nvlink cannot open one of its inputs"
     yield Finding(MISSING_DEVICE_LIBRARY.name, "likely", headline, (clue,), fix)
+
+
+@on_notice(r"Skipping incompatible <file> when searching for")
+def archive_skipped(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    failed = tuple(evidence.log.undefined(Stage.DEVICE_LINK))
+    remark = "is empty, or its first member is not an object for this CPU"
+    yield Finding(
+        MISSING_DEVICE_LIBRARY.name,
+        "likely" if failed else "possible",
+        "nvlink skips an archive, and any device code in it",
+        (evidence.clue(notice.file, remark),),
+        "make the archive again from objects alone, all for this CPU, or drop its -L",
+        severity=Severity.ERROR if failed else Severity.WARNING,
+    )
 
 
 @on_guess(Symptom.ON_DEVICE)

@@ -94,8 +94,13 @@ def failed_compile(evidence: Evidence, message: Message) -> list[act.Step]:
     for name in files_of(message):
         if (source := files.locate(name.path)) and (steps := _compiles_of(evidence, source)):
             return steps
-    command = evidence.failed_compile(message)
-    return [_step(evidence, command)] if command else []
+    if command := evidence.failed_compile(message):
+        return [_step(evidence, command)]
+    # A warning in a header is printed by each source that includes it.
+    headers = [Path(name.path) for name in files_of(message)]
+    compiled = [files.place(c.inputs[0]) for c in files.commands if c.as_cuda]
+    users = (path for header in headers for path in compiled if sources.includes(path, header))
+    return [step for path in users for step in _compiles_of(evidence, path)]
 
 
 def _compiles_of(evidence: Evidence, source: Path) -> list[act.Step]:

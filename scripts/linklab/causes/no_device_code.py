@@ -51,14 +51,19 @@ def compiled_for_the_host(problem: Problem, definer: Definer) -> Finding | None:
     return problem.finding(HOST_ONLY_DEFINITION, [clue], actions)
 
 
-@on_skip(Skip.HOST_FUNCTION)
+@on_skip(Skip.HOST_FUNCTION, Skip.WHOLE_PROGRAM)
 def marked_for_the_host(problem: Problem, definer: Definer) -> Finding | None:
-    """The object is relocatable device code, and this definition is not part of that."""
+    """Only its source's text shows this of a whole-program object, which needs -dc as well."""
     binary, step = definer.binary, problem.step(definer.binary)
-    if is_device_code(binary, step, problem.symbol):
-        return None
-    clue = problem.clue(binary, "defines it for the host only: the definition lacks __device__")
-    return problem.finding(HOST_ONLY_DEFINITION, [clue], [act.MarkDevice(step, problem.symbol)])
+    on_device = is_device_code(binary, step, problem.symbol)
+    remark = "defines it for the host only: the definition lacks __device__"
+    mark = act.MarkDevice(step, problem.symbol)
+    if definer.reason is Skip.HOST_FUNCTION and not on_device:
+        return problem.finding(HOST_ONLY_DEFINITION, [problem.clue(binary, remark)], [mark])
+    clue = problem.clue(binary, f"{remark}, and the compile lacks -dc")
+    both = act.CompileRelocatable(step), mark
+    found = problem.finding(HOST_ONLY_DEFINITION, [clue], both, "likely")
+    return found if on_device is False else None
 
 
 @on_fault(Flaw.UNDEFINED)

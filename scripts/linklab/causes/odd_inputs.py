@@ -34,6 +34,10 @@ EMPTY_GLIBC_ARCHIVE = Cause(
 _GLIBC_ARCHIVE = r"\W?(?P<file>[^'‘`]*\blib(?:dl|rt|pthread|util|anl)\.a)\b"
 _SKIPPED = Topic(rf"Skipping incompatible {_GLIBC_ARCHIVE}", order=-1)
 _REJECTED = Topic(rf"Could not open input file {_GLIBC_ARCHIVE}", order=-1)
+_BY_NAME = (
+    "write -ldl, -lrt or -lpthread in place of the archive's path, and nvlink only warns; or keep "
+    "it off the device link"
+)
 
 
 @on_notice(r"Could not find fatbin(?:ary)? in <file>")
@@ -48,6 +52,6 @@ def empty_archive(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     clue = evidence.clue(notice.file, "is empty since glibc 2.34; no architecture is at fault")
     found = Finding(EMPTY_GLIBC_ARCHIVE.name, "certain", "nvlink rejects an empty archive", (clue,))
     if notice.topic is _REJECTED:
-        yield found
+        yield replace(found, fix=_BY_NAME)
     elif all(error.is_summary for error in evidence.log.errors):
         yield replace(found, headline="a harmless warning from nvlink", severity=Severity.HARMLESS)

@@ -1,10 +1,15 @@
 """Without -dc, an `extern __device__` declaration is a definition of the file's own."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
+from linklab.binaries import sources
 from linklab.causes.missing_rdc import SEPARATE_COMPILATION, relocatable_actions
 from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.model.command import Action
 from linklab.model.log import Notice
 from linklab.observe.logs import wordings
 
@@ -17,6 +22,37 @@ EXTERN_VARIABLE_WITHOUT_RDC = Cause(
     silent=["a.cu:3:5: error: redefinition of 'int wind'"],
 )
 
+_EXTERN = r"(?:\bextern\s+__(?:device|constant)__|__(?:device|constant)__\s+extern)\b[^;(=]*\b"
+
+
+@on_notice(
+    r"^(?P<file>[^:]+\.cu):\d+:\d+: error: redefinition of "
+    r"[^(\[]*\b(?P<symbol>\w+)(?: ?\[|\W*$)"
+)
+def defined_after_extern(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    """The host compiler reports it as any redefinition, so the sources have to show it."""
+    source = evidence.files.locate(notice.file.path) if notice.file else None
+    declaration = re.compile(rf"{_EXTERN}{re.escape(notice.symbol)}\b")
+    if source and any(map(declaration.search, _text_and_headers(evidence, source))):
+        remark = ", where its extern declaration defines it too"
+        headline = f"the extern device variable {notice.symbol} is defined twice in one file"
+        yield replace(_finding(evidence, notice, headline, remark), confidence="likely")
+
+
+def _finding(evidence: Evidence, notice: Notice, headline: str, remark: str) -> Finding:
+    clue = evidence.clue(notice.file or "the file", f"is compiled as a whole program{remark}")
+    actions = relocatable_actions(evidence, notice)
+    return Finding(EXTERN_VARIABLE_WITHOUT_RDC.name, "certain", headline, (clue,), actions=actions)
+
+
+def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
+    compiles = evidence.files.takers(source, Action.COMPILE)
+    folders = [source.parent, *(folder for each in compiles for folder in each.include_folders)]
+    text = sources.text_of(source)
+    yield text
+    for name in re.findall(r'#\s*include\s*["<](.+?)[">]', text):
+        yield from (sources.text_of(folder / name) for folder in dict.fromkeys(folders))
+
 
 @on_notice(
     r"""extern declaration of the entity "?(?P<symbol>.+?)"? is treated as""",
@@ -24,15 +60,15 @@ EXTERN_VARIABLE_WITHOUT_RDC = Cause(
 )
 def made_static(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     headline = f"the extern device variable {notice.symbol} is not shared between files"
-    remark = "is compiled as a whole program, so it gets a zeroed copy of its own"
-    yield Finding(
-        EXTERN_VARIABLE_WITHOUT_RDC.name,
-        "certain",
-        headline,
-        (evidence.clue(notice.file or "the file", remark),),
-        severity=Severity.WARNING,
-        actions=relocatable_actions(evidence, notice),
-    )
+    found = _finding(evidence, notice, headline, ", so it gets a zeroed copy of its own")
+    yield replace(found, severity=Severity.WARNING)
+
+
+@on_notice(r"must have internal linkage when the program is compiled")
+def inline_variable(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    headline = "files can share an inline device variable only as relocatable device code"
+    fix = "compile with -dc; or make the variable static, if each file may have its own copy"
+    yield replace(_finding(evidence, notice, headline, ""), fix=fix)
 
 
 @on_guess(wordings.INVALID_DEVICE_SYMBOL)

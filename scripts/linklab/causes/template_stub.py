@@ -43,17 +43,21 @@ def private_stub(problem: Problem) -> Iterator[Finding]:
 
 
 @on_log(Stage.HOST_LINK)
-def warned_of(evidence: Evidence) -> Iterator[Finding]:
-    """The front end warns of it, and then the host linker misses the symbol."""
+def warned_or_hidden(evidence: Evidence) -> Iterator[Finding]:
+    """The front end warns of it, and the host linker calls the symbol hidden."""
     warnings = evidence.log.notices(_WARNING)
     for notice in warnings:
         clue = evidence.clue(notice.file or "the file", "uses it, but does not define it")
         found = _launched_outside(notice.symbol, clue)
         yield replace(found, confidence="likely", severity=Severity.WARNING, explains=(notice,))
-    for message in evidence.log.undefined(Stage.HOST_LINK) if warnings else ():
-        if could_be_template_kernel(message.symbol):
-            clue = evidence.clue(message.wanted_by or "another file", "launches it")
-            yield replace(_launched_outside(message.symbol, clue), explains=(message,))
+    messages = evidence.log.undefined(Stage.HOST_LINK)
+    hidden = evidence.log.mentions_cuda and any(message.hidden for message in messages)
+    for message in messages if warnings or hidden else ():
+        if could_be_template_kernel(message.symbol) and (message.wanted_by or message.hidden):
+            remark = "launches it" if message.wanted_by else "is hidden from other files"
+            clue = evidence.clue(message.wanted_by or "its launch stub", remark)
+            found = replace(_launched_outside(message.symbol, clue), explains=(message,))
+            yield found if warnings else replace(found, confidence="likely")
 
 
 def _launched_outside(symbol: str, *clues: Clue) -> Finding:

@@ -38,8 +38,9 @@ def diagnose(evidence: Evidence) -> list[Finding]:
 
 
 def inspect(evidence: Evidence) -> list[Finding]:
-    """Judge files alone."""
-    return _conclude([finding for rule in registry.file_rules() for finding in rule(evidence)])
+    """Judge files alone, and the links that they are yet to go through."""
+    rules = [*registry.file_rules(), link_model.from_files]
+    return _conclude([finding for rule in rules for finding in rule(evidence)])
 
 
 def _rank(finding: Finding) -> tuple[int, bool]:

@@ -52,6 +52,10 @@ class Problem:
         """How sure a finding can be that rests on what is, or is not, on the link."""
         return "certain" if self.chain.known else "likely"
 
+    def binaries(self, text: str) -> list[Binary]:
+        """The inputs; or, if those are not known, the project's binaries that hold some text."""
+        return self.chain.binaries if self.chain.known else self.evidence.files.mentioning(text)
+
     def step(self, binary: Binary) -> Step:
         return self.evidence.files.step_of(binary)
 

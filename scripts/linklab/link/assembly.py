@@ -1,4 +1,4 @@
-"""Sets up the model's links from a build's commands."""
+"""Sets up the model's links from a build's commands, or from its files where it has none."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,24 +13,21 @@ from linklab.model.actions import Step
 from linklab.model.binary import SOURCE_SUFFIXES, Binary, Kind, in_order
 from linklab.model.command import Action, Command, Driver, Operand
 from linklab.model.link import LinkInput, LinkStep
+from linklab.symbols import module_source
 
 _DEVICE_RUNTIME = LinkInput(Operand("-lcudadevrt", group=-1))
 
 
 def from_command(files: BuildFiles, command: Command) -> LinkChain | None:
     """The chain of which a link command is a part. None if the model does not cover it."""
-    is_other_tool = command.driver is Driver.HPC or command.linker == "mold"
-    if is_other_tool or not command.flags.isdisjoint({"-r", "--offload-link"}):
+    if command.driver is Driver.HPC or not command.flags.isdisjoint({"-r", "--offload-link"}):
         return None
     # The model cannot see into a source. One of them can only be the file that wants a symbol.
     sources = sum(name.endswith(SOURCE_SUFFIXES) for name in command.inputs)
     unbuilt = any(_is_unbuilt(files, command, name) for name in command.inputs)
     known = command.complete and sources <= 1 and not unbuilt
     make = _starting_with if command.action is Action.DEVICE_LINK else _ending_in
-    chain = replace(make(files, command), known=known).completed()
-    loose = (binary for each in chain.inputs if not each.is_library for binary in each.binaries)
-    has_unseen_link = not chain.device and any(b.kind is Kind.DEVICE_LINK for b in loose)
-    return None if has_unseen_link else chain
+    return replace(make(files, command), known=known).completed()
 
 
 def _starting_with(files: BuildFiles, command: Command) -> LinkChain:
@@ -53,7 +50,7 @@ def _ending_in(files: BuildFiles, command: Command) -> LinkChain:
         for maker in files.makers(files.place(each.spelling))[:1]:
             if maker.action is Action.DEVICE_LINK and (maker.complete or not each.binaries):
                 return LinkChain(_device_step(files, maker), host, each.spelling, not each.binaries)
-    return LinkChain(None, host)
+    return _with_device_link_on_disk(host)
 
 
 def _is_unbuilt(files: BuildFiles, command: Command, spelling: str) -> bool:
@@ -65,6 +62,23 @@ def _is_unbuilt(files: BuildFiles, command: Command, spelling: str) -> bool:
         return any(files.makers(files.place(f"{folder}/{name}")) for folder, name in names)
     makers = files.makers(files.place(spelling))
     return makers[0].action is not Action.DEVICE_LINK if makers else not files.locate(spelling)
+
+
+def from_files(binaries: Iterable[Binary], step: Step, device: bool, host: bool) -> LinkChain:
+    """Assume a link of some files, in which order and the runtimes are never at fault.
+
+    It is for the architectures of the object with `main`, if that has device code.
+    """
+    given = list(binaries)
+    mains = [binary for binary in given if "main" in binary.strong]
+    targets = common_architectures(mains) or common_architectures(given)
+    device_step = replace(device_link_of(given, step, targets), is_guess=True)
+    joint, runtime = (LinkInput(Operand(n, group=-1)) for n in (OWN_DEVICE_LINK, "-lcudart_static"))
+    inputs = (*device_step.inputs, runtime)
+    host_step = LinkStep((joint, *inputs) if device else inputs, step)
+    chain = LinkChain(device_step, host_step if host else None)
+    chain = chain if device else _with_device_link_on_disk(host_step)
+    return replace(chain, known=False).completed()
 
 
 def device_link_of(binaries: Iterable[Binary], step: Step, targets: tuple[str, ...]) -> LinkStep:
@@ -135,3 +149,16 @@ def _as_nvlink_finds(files: BuildFiles, command: Command, given: LinkInput) -> L
         if path := files.locate_input(command, f"{folder}/lib{given.spelling[2:]}{suffix}"):
             return replace(given, binaries=tuple(files.read(path)))
     return replace(given, operand=replace(given.operand, to_device_linker=not given.binaries))
+
+
+def _with_device_link_on_disk(host: LinkStep) -> LinkChain:
+    """Work out the device link behind a loose device-link object, from what that covers."""
+    for each in (each for each in host.inputs if each.binaries and not each.is_library):
+        if (link := each.binaries[0]).kind is Kind.DEVICE_LINK:
+            sources = set(map(module_source, link.covers))
+            objects = [binary for binary in host.binaries if not binary.is_linked]
+            paths = {b.path for b in objects if sources.intersection(map(module_source, b.modules))}
+            given = (binary for binary in objects if binary.path in paths)
+            device = device_link_of(given, Step(str(link.path)), link.architectures)
+            return LinkChain(device, host, each.spelling, relinks=False)
+    return LinkChain(None, host)

@@ -33,11 +33,11 @@ class LinkChain:
     relinks: bool = True
     """The device link is to run. If not, the host link takes the object that is on disk."""
     known: bool = True
-    """The commands show every input, and each is there to be read."""
+    """The inputs come from commands. If not, they are assumed from the files."""
     reported: frozenset[str] = frozenset()
     """The host symbols that a log calls undefined."""
     mended: frozenset[str] = frozenset()
-    """The symbols whose faults an edit is taken to end, as the model builds nothing."""
+    """The symbols whose faults an edit of a source is taken to end. The model compiles nothing."""
 
     def with_inputs(self, change: Callable[[LinkStep], Iterable[LinkInput]]) -> "LinkChain":
         """Return it with other inputs for each of its links."""
@@ -57,8 +57,8 @@ class LinkChain:
             )
         )
 
-    def for_architectures(self, names: tuple[str, ...]) -> "LinkChain":
-        device = self.device and replace(self.device, architectures=names, is_guess=False)
+    def for_architectures(self, names: Iterable[str], is_guess: bool = False) -> "LinkChain":
+        device = self.device and replace(self.device, architectures=(*names,), is_guess=is_guess)
         return replace(self, device=device)
 
     def completed(self) -> "LinkChain":

@@ -33,7 +33,9 @@ def definers(files: BuildFiles, chain: LinkChain, fault: Fault) -> Iterator[Defi
     given = _among(files, chain, fault, chain.binaries)
     yield from (each for each in given if each.reason is not Skip.SHARED_LIBRARY)
     paths = {binary.path for binary in chain.binaries}
-    found = standing_for_all(files.mentioning(fault.symbol))
+    steps = (step.step.command for step in (chain.device, chain.host) if step)
+    folders = [name for command in steps if command for name in command.library_folders]
+    found = standing_for_all(files.mentioning(fault.symbol, folders))
     others = _among(files, chain, fault, (b for b in found if b.path not in paths))
     archives = [each for each in others if each.binary.member and each.reason is Skip.NOT_GIVEN]
     shared = [each for each in given if each.reason is Skip.SHARED_LIBRARY]
@@ -90,6 +92,7 @@ def _for_nvlink(files: BuildFiles, chain: LinkChain, fault: Fault, binary: Binar
         return Definer(binary, reason, next(sealed[m] for m in binary.modules if m in sealed))
     code = device_code(binary, fault.architecture)
     if not reason and fault.symbol not in code.strong | code.weak:
-        reason = Skip.HOST_FUNCTION
+        is_merged = len(binary.modules) > 1 and fault.symbol in binary.device_defined
+        reason = Skip.MERGED if is_merged else Skip.HOST_FUNCTION
     skipped = chain.device_outcomes[fault.architecture].skipped
     return Definer(binary, reason or skipped.get(binary, Skip.NOT_GIVEN))

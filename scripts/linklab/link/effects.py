@@ -11,6 +11,7 @@ from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Operand
 from linklab.model.link import Fault, LinkInput, LinkStep
+from linklab.symbols import Role, role
 
 
 def apply(
@@ -57,8 +58,7 @@ def _apply(chain: LinkChain, fault: Fault, action: act.FixAction, files: BuildFi
         case act.DropInput() if meant:
             return chain.with_inputs(lambda s: _dropped(s, action) if s in meant else s.inputs)
         case act.MakeStatic():
-            old = files.read(Path(action.step.output))[0]
-            return replace(chain, mended=chain.mended | old.defined | old.device_defined)
+            return _with_archive(chain, files.read(Path(action.step.output))[0])
     return chain.with_binaries(lambda binary: _becomes(binary, action))
 
 
@@ -95,7 +95,22 @@ def _moved(host: LinkStep, action: act.MoveInput) -> list[LinkInput]:
     return [*inputs[: place + 1], replace(moved, operand=operand), *inputs[place + 1 :]]
 
 
+def _with_archive(chain: LinkChain, old: Binary) -> LinkChain:
+    """A shared library, the output of `ld -r` or a repeated object comes once, to both links."""
+    new = old
+    if old.is_linked or len(old.modules) > 1:
+        offered = frozenset(s for s in old.defined | old.device_defined if role(s) is Role.USER)
+        new = replace(stand_ins.object_of(old.path, offered), member="its objects")
+        new = stand_ins.relocatable(new, old.architectures)
+    chain = chain.with_binaries(lambda b: [new] if b.path == old.path else [b])
+    chain = chain.with_binaries(lambda b: [b] if b is new or b.modules != new.modules else [])
+    lacking = [step for step in (chain.device, chain.host) if step and not step.input_of(new)]
+    return _added(chain, lacking, str(old.path), [new])
+
+
 def _becomes(binary: Binary, action: act.FixAction) -> list[Binary]:
+    if isinstance(action, act.DropInput) and action.step.output == str(binary.path):
+        return [] if binary.member == Path(action.input).name else [binary]
     if act.Step(str(binary.path), binary.member, occurrence=binary.occurrence) != action.step:
         return [binary]
     match action:

@@ -1,7 +1,8 @@
 """What GNU ld, gold and lld take from their inputs.
 
 GNU ld and gold search an archive only where it stands, until it has nothing more to give, and
-a group of archives in the same way. lld remembers what every archive could define.
+a group of archives in the same way. lld remembers what every archive could define, and mold
+is taken to do the same.
 """
 
 from itertools import groupby
@@ -54,7 +55,7 @@ class _SymbolTable:
             for member in library.binaries:
                 if not self.outcome.undefined.keys().isdisjoint(member.defined):
                     self._take(member)
-                elif self.linker == "lld":
+                elif self.linker in ("lld", "mold"):
                     for symbol in member.defined:
                         self._remembered.setdefault(symbol, member)
         return len(self.outcome.taken) - start

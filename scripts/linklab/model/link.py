@@ -61,6 +61,7 @@ class Skip(enum.Enum):
     WHOLE_PROGRAM = "it was compiled without -dc"
     SEALED = "a device-link object among the inputs covers it already"
     NO_IMAGE = "it has no code for the architecture of the link"
+    MERGED = "`ld -r` put it after another object, and nvlink reads only the first"
     HOST_FUNCTION = "nvlink takes its object, which defines it for the host alone"
 
 

@@ -104,6 +104,7 @@ class Undefined:
     symbol: str
     wanted_by: FileName | None = None
     architecture: str = ""
+    hidden: bool = False
     version: str = ""
     line: int = field(default=0, compare=False)
 

@@ -33,7 +33,6 @@ _MODES: dict[str, dict[str, Any]] = {
     "no-as-needed": {"as_needed": False},
     "Bstatic": {"static": True},
     "Bdynamic": {"static": False},
-    "pop-state": {"whole_archive": False, "as_needed": None, "static": False},
     "end-group": {"group": 0},
     ")": {"group": 0},
 }
@@ -146,7 +145,7 @@ def _is_cuda(operand: Operand, words: Sequence[str], language: str) -> bool:
 
 def _operands(given: Sequence[Option], folder: str, any_suffix: bool) -> Iterator[Operand]:
     """Follow ld's modes along the line. After `-x`, a file of any suffix is a source."""
-    modes: dict[str, Any] = {"static": any(option.name == "-static" for option in given)}
+    modes: list[dict[str, Any]] = [{"static": any(option.name == "-static" for option in given)}]
     groups = itertools.count(1)
     for name, value, through in given:
         switch = name.lstrip("-")
@@ -157,12 +156,16 @@ def _operands(given: Sequence[Option], folder: str, any_suffix: bool) -> Iterato
                 _within(folder, value) if is_file else f"-l{value}",
                 to_host_linker=through != "-Xnvlink",
                 to_device_linker=through in _TO_NVLINK and not value.startswith(":"),
-                **modes,
+                **modes[-1],
             )
         elif switch in _MODES:
-            modes |= _MODES[switch]
+            modes[-1] |= _MODES[switch]
         elif switch in ("start-group", "("):
-            modes["group"] = next(groups)
+            modes[-1]["group"] = next(groups)
+        elif switch == "push-state":
+            modes.append(dict(modes[-1]))
+        elif switch == "pop-state" and len(modes) > 1:
+            modes.pop()
 
 
 def _as_nvcc_passes_on(given: Sequence[Option]) -> list[Option]:

@@ -21,6 +21,8 @@ take() { (cd "$BATS_FILE_TMPDIR" && cp -p "$@" "$BATS_TEST_TMPDIR"); }
 
 archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); }
 
+device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
+
 @test "inspect says what each file is, defines, wants and covers" {
   take step.o link.o whole.o caller.o
   archive libair.a air.o
@@ -39,7 +41,7 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
 @test "no command edits an archive that the build does not make" {
   take step.o
   archive libair.a air.o air_link.o
-  logged_verbosely nvcc -arch="$ARCH" -dlink step.o libair.a
+  logged device_link step.o libair.a
   finds prelinked-archive certain diagnose build.log
   shows '"commands": \[\]'
 }
@@ -48,8 +50,8 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   take step.o air.o
   ld -r step.o air.o -o both.o
   logged_verbosely nvcc -arch="$ARCH" -dlink both.o -o out.o
-  run -1 linklab diagnose build.log
-  lacks 'lacks __device__'
+  finds missing-device-library certain diagnose build.log
+  shows 'merged by ld -r'
 }
 
 @test "one definition compiled twice is told from two definitions" {
@@ -57,16 +59,20 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   sed s/RATE/4/ "$BATS_TEST_DIRNAME/src/air.cu" | tail -n 3 >water.cu
   cp "$BATS_TEST_DIRNAME/src/air.cu" copy.cu
   nvcc -arch="$ARCH" -dc water.cu copy.cu
-  logged_verbosely nvcc -arch="$ARCH" -dlink step.o air.o water.o
+  logged device_link step.o air.o water.o
   finds duplicate-device-symbol certain diagnose build.log
-  logged_verbosely nvcc -arch="$ARCH" -dlink step.o air.o copy.o
+  logged device_link step.o air.o copy.o
   finds device-function-in-header certain diagnose build.log
 }
 
-@test "a host function that is defined twice is not taken for device code" {
-  take glide.o
+@test "without rdc, a device function defined twice is told from a host function" {
+  take whole.o glide.o
+  cp whole.o again.o
+  logged g++ -shared whole.o again.o -o libair.so
+  finds device-function-in-header likely diagnose build.log
+
   echo 'void start_glide() {}' | g++ -x c++ -c - -o host.o
-  logged_verbosely g++ -shared glide.o host.o -o libglide.so
+  logged g++ -shared glide.o host.o -o libglide.so
   prints 'cannot explain' linklab diagnose build.log
 }
 
@@ -112,7 +118,7 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   nvcc -arch="$OLD_ARCH" -dlink air.o step.o -o link.o
   finds arch-mismatch certain inspect .
   g++ step.o air.o link.o -lcudart -o run
-  finds arch-mismatch certain inspect run step.o air.o
+  finds arch-mismatch certain inspect run
 }
 
 @test "--gpu checks that a GPU can run the files" {
@@ -189,14 +195,21 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   finds_nothing inspect run
 }
 
+@test "one kernel that a program's device link left out, among others that it took" {
+  need older-arch
+  take air.o step.o
+  nvcc -gencode "arch=compute_${OLD_ARCH#sm_},code=$OLD_ARCH" -dc "$BATS_TEST_DIRNAME/src/glide.cu"
+  prints 'not found' nvcc -arch="$ARCH" step.o air.o glide.o -o run
+  finds arch-mismatch certain inspect run
+}
+
 @test "the graph marks the fault, and keeps odd names as text" {
   cp "$BATS_FILE_TMPDIR/step.o" 'a"]<b>.o'
-  take link.o
-  cp "$BATS_FILE_TMPDIR/edited.o" air.o
+  archive libair.a air.o air_link.o
   run -1 linklab inspect --graph .
   shows '^flowchart TD'
-  shows 'air.o</b>.*:::fault'
-  shows '<b>stale-dlink</b>'
+  shows 'libair.a</b>.*:::fault'
+  shows '<b>prelinked-archive</b>'
   shows '<b>a#34;#93;#60;b#62;.o</b>'
 }
 
@@ -211,8 +224,8 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
 }
 
 @test "unreadable files each get a line, and the rest is still judged" {
-  take step.o link.o
-  archive libair.a edited.o
+  take step.o
+  archive libair.a air.o air_link.o
   head -c 3000 libair.a >cut.a
   head -c 3000 step.o >cut.o
   touch empty.o
@@ -220,7 +233,7 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   ln -s . again
   mkfifo pipe
   run -1 linklab inspect . absent.o pipe
-  shows 'explain stale-dlink'
+  shows 'explain prelinked-archive'
   shows 'cut.a: truncated'
   shows 'cut.o: truncated'
   shows 'empty.o: the file is empty'
@@ -276,6 +289,6 @@ archive() { (cd "$BATS_FILE_TMPDIR" && ar rcs "$BATS_TEST_TMPDIR/$1" "${@:2}"); 
   local before
   before=$(ls -lR --full-time)
   run -1 linklab diagnose build.log
-  run -0 linklab inspect --graph .
+  run -1 linklab inspect --graph .
   [[ $(ls -lR --full-time) == "$before" ]]
 }

@@ -83,7 +83,7 @@ def _message(lines: Sequence[str], number: int, hit: Hit, current: FileName | No
             return Undefined(Stage.HOST_LINK, symbol, user, version=version, line=number)
         case said.UNDEFINED_AND_HIDDEN:
             user = next(iter(places.listed(below)), None)
-            return Undefined(Stage.HOST_LINK, symbol, user, line=number)
+            return Undefined(Stage.HOST_LINK, symbol, user, hidden=True, line=number)
         case said.UNDEFINED_AT_LOAD:
             return Undefined(Stage.LOAD, symbol, file, version=allowed, line=number)
         case said.DUPLICATE_ON_DEVICE:
