@@ -141,6 +141,21 @@ NVIDIA_TOOLS = [
         "nvcc step.o -lair -o run\n" + NVLINK_UNDEFINED.replace("_Z5dragsf", "_Z4dragIfET_S0_"),
     ),
     ("uninstantiated-template", NVLINK_UNDEFINED.replace("_Z5dragsf", "_Z4dragIfET_S0_")),
+    (
+        "prelinked-archive",
+        "nvcc -dlink drag.o -o linked.o\nar rcs libair.a drag.o linked.o\n"
+        f"nvcc -dlink step.o -L. -lair -o link.o\n{NVLINK_UNDEFINED}",
+    ),
+    (
+        "device-code-in-shared-library",
+        f"nvcc -shared drag.o -o libair.so\nnvcc step.o -L. -lair -o run\n{NVLINK_UNDEFINED}",
+    ),
+    (
+        "arch-mismatch",
+        "nvcc -arch=sm_90 -dc drag.cu\nar rcs libair.a drag.o\n"
+        f"nvcc -arch=sm_80 step.o libair.a -o run\n{NVLINK_UNDEFINED}",
+    ),
+    ("host-only-definition", f"nvcc -dc drag.cpp\nnvcc step.o drag.o -o run\n{NVLINK_UNDEFINED}"),
     ("missing-cudadevrt", NVLINK_UNDEFINED.replace("_Z5dragsf", "__cudaCDP2LaunchDeviceV2")),
     ("arch-mismatch", "nvlink warning : SM Arch ('sm_75') not found in 'step.o'"),
     ("device-function-in-header", nvlink_duplicate("a.o", "b.o")),
@@ -219,6 +234,7 @@ INDIRECT_SIGNS = [
     ("lto-mismatch", "ERROR 1: LTO-IR input cannot be used without LTO enabled (-lto)"),
     ("extern-variable-without-rdc", "ptxas warning : Unresolved extern variable 'wind' in whole"),
     ("size-mismatch", "nvlink error   : Memory space doesn't match for 'wind' in 'b.o'"),
+    ("host-only-definition", NVLINK_UNDEFINED.replace("_Z5dragsf", "air_drag_")),
     ("no-kernel-image", "step.cu:8] Check failed: e == cudaSuccess  invalid device function"),
     ("no-kernel-image", "step: CUDA error 209"),
     ("missing-driver-library", "ld: warning: libcuda.so.1, needed by libflow.so, not found"),
@@ -369,6 +385,10 @@ RARER_MESSAGES = [
         "missing-device-library",
         "nvlink warning : Skipping incompatible './libair.a' when searching for -lair",
     ),
+    (
+        "missing-rdc",
+        f"nvcc -c drag.cu\nnvcc -dc step.cu\nnvcc step.o drag.o -o run\n{NVLINK_UNDEFINED}",
+    ),
     ("size-mismatch", "nvlink error   : Managed attribute doesn't match for 'wind' in 'b.o'"),
     ("library-order", "nvlink fatal   : unexpected object after cudadevrt"),
     (
@@ -418,6 +438,7 @@ OTHER_PROGRAMS = [
         "The procedure entry point ?next@Shape@c10@@QEAAXXZ could not be located in the dynamic "
         "link library ops.pyd",
     ),
+    ("missing-driver-library", "configure: failed to link against libcuda"),
     ("cu-not-compiled", "RuntimeError: blur is not compiled with GPU support"),
     ("dependency-not-found", "ld: /lib/libnvinfer.so: undefined reference to `nvdla::open()'"),
     (
@@ -429,6 +450,12 @@ OTHER_PROGRAMS = [
         "missing-driver-library",
         "./nvidia-flow: symbol lookup error: ./nvidia-flow: undefined symbol: cuInit",
     ),
+    (
+        "missing-driver-library",
+        "make: *** No rule to make target '/cuda/libcuda.so', needed by 'run'.",
+    ),
+    ("missing-cudart", "g++: error: /cuda/lib64/libcudart.so: No such file or directory"),
+    ("missing-cudart", 'CMake Error at a.txt:3:\n  Target "run" links to:\n\n    CUDA::cudart\n'),
     ("missing-cudart", "ld: file not found: -lcudart.9.0"),
     ("missing-toolkit-library", "/usr/bin/ld: cannot find -lnvinfer"),
     ("missing-toolkit-library", "ld: cannot find -lCUDA_cublas_device_LIBRARY-NOTFOUND"),

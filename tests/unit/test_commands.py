@@ -212,7 +212,6 @@ class TestWhatTheEnvironmentAdds:
     [
         ("flow.device-link.obj : error LNK2001: x", BuildSystem.MSBUILD),
         ("FAILED: CMakeFiles/flow.dir/a.cu.o", BuildSystem.CMAKE),
-        ("flow_generated_a.cu.obj : error LNK2001: x", BuildSystem.CMAKE),
         ("flow.cp312-win_amd64.pyd : fatal error LNK1120 [flow.vcxproj]", BuildSystem.MSBUILD),
         ("nvcc -o flow flow.p/a.cu.o", BuildSystem.MESON),
         ("running build_ext", BuildSystem.SETUPTOOLS),

@@ -12,7 +12,7 @@ from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.link import assembly
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Form, Image, Kind, serves
+from linklab.model.binary import Binary, Form, Image, Kind, in_order, serves
 from linklab.model.link import LinkStep
 from linklab.model.log import BuildSystem, Notice, Stage
 from linklab.observe.logs import wordings
@@ -49,6 +49,8 @@ CUDA_ARCH_IN_HEADER = Cause(
 
 _DEFAULTS = ("sm_52", "sm_75")
 _CHOICE = re.compile(r"-(?:arch=(?!all)|code=|gencode=)")
+# Toolkits for desktops ship libcudadevrt without the architectures of Tegra.
+_TEGRA = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87")
 
 
 @on_skip(Skip.NO_IMAGE)
@@ -199,6 +201,23 @@ def _bodies_differ(first: Binary, second: Binary, function: str) -> bool:
 @on_guess(Symptom.ON_DEVICE)
 def guess_library(seen: Sighting) -> Iterator[Guess]:
     yield Guess(ARCH_MISMATCH, 1, "its library may have no code for the link's architecture")
+    told = getattr(seen.first, "architecture", "")
+    linked = [a for a in seen.link.architectures if a.startswith("sm_")] if seen.link else []
+    for wanted, (name, maker) in itertools.product(
+        [told] if told else linked, seen.feeding.items()
+    ):
+        built = in_order(maker.architectures)
+        if maker.relocatable and built and not any(serves(target, wanted) for target in built):
+            remark = f"is for {', '.join(built)}; the link is for {wanted}"
+            yield Guess(ARCH_MISMATCH, 7, seen.evidence.clue(name, remark))
+            break
+
+
+@on_guess(Symptom.DEVICE_RUNTIME)
+def guess_runtime(seen: Sighting) -> Iterator[Guess]:
+    is_there = seen.is_library_given or getattr(seen.first, "architecture", "") in _TEGRA
+    reason = "libcudadevrt may have no code for the link's architecture"
+    yield Guess(ARCH_MISMATCH, 7 if is_there else 2, reason)
 
 
 @on_guess(wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)

@@ -115,3 +115,8 @@ def _linked_twice(
 @on_guess(Symptom.ON_DEVICE)
 def guess(seen: Sighting) -> Iterator[Guess]:
     yield Guess(PRELINKED_ARCHIVE, 1.2, "its archive may hold a device-link object of its own")
+    for name, maker in seen.feeding.items():
+        if name.member and maker.action is Action.DEVICE_LINK:
+            remark = "has already device-linked the archive, so nvlink passes it over"
+            drop = act.DropDeviceLink(act.Step(name.path, name.leaf, command=maker), seen.step)
+            yield Guess(PRELINKED_ARCHIVE, 9, seen.evidence.clue(name, remark), actions=(drop,))

@@ -78,6 +78,7 @@ DEPENDENCY_NOT_FOUND = Cause(
 
 _CAUSES = {"cudart": MISSING_CUDART, "cudadevrt": MISSING_CUDADEVRT, "cuda": MISSING_DRIVER_LIBRARY}
 _LIBRARY = r"-l(?:CUDA::|:lib)?(?P<symbol>[\w+-]+(?:\.\d+)*)"
+_ARCHIVE_OR_SHARED = r"(?P<file>[^\s'\"`‘]{0,500}/lib(?P<symbol>[\w+-]+)\.(?:a|so)[.\d]*)"
 _CMAKE_NAMES = {"nvidia-ml": "nvml", "cufile": "cuFile"}
 _FINDING_IT = {
     "toolkit": 'add -L"$CUDA_HOME/lib64" to the link; the toolkits of conda and pip keep their '
@@ -131,6 +132,33 @@ def _undecorated(text: str) -> str:
     """Take off what CMake leaves around the name of a library that it could not resolve."""
     name = re.sub(r"^(?:CUDA|opencv_dep)_|(?:_static)?(?:_LIBRARY-NOTFOUND|\.[\d.]+)?$", "", text)
     return name.lower() if name.isupper() else name
+
+
+@on_notice(
+    rf"No rule to make target \W?{_ARCHIVE_OR_SHARED}",
+    rf"ninja: error: \W?{_ARCHIVE_OR_SHARED}\W*, needed by",
+    rf"(?:cc|\+\+|clang)[-.\d]*: error: {_ARCHIVE_OR_SHARED}: No such file",
+    rf"error: no such file or directory: \W?{_ARCHIVE_OR_SHARED}",
+    r"^CUDA_(?P<symbol>\w+)_LIBRARY(?: \(ADVANCED\))?$",
+    r"failed to link against lib(?P<symbol>\w+)",
+    r"^CUDA::(?P<symbol>\w+)$",
+    r'links to target "CUDA::(?P<symbol>\w+)',
+)
+def not_configured(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    """The build stops short of the link: it has no path for the library, or a wrong one."""
+    name = _undecorated(notice.symbol)
+    if nvidia_library(name):
+        fix = (
+            f"install lib{name} or correct its path (the driver's have stubs in lib64/stubs); in "
+            "CMake, delete CMakeCache.txt, set CUDAToolkit_ROOT and call find_package(CUDAToolkit)"
+        )
+        yield Finding(
+            _CAUSES.get(name, MISSING_TOOLKIT_LIBRARY).name,
+            "likely" if notice.file else "possible",
+            f"the build needs the library {name}, and does not find it",
+            (evidence.clue(notice.file, "is not there"),) if notice.file else (),
+            fix,
+        )
 
 
 @on_notice(

@@ -79,6 +79,7 @@ INPUT_UNREADABLE = Topic(
     r"nvlink \w+ *: Could not open input file <file>",
     r"Library file <file> not (?:found in paths|recognized)",
 )
+_SHARED_LIBRARY_BUILT = Topic(r"Linking \w+ shared (?:library|module) (?P<file>.+)", is_remark=True)
 
 
 @on_skip(Skip.NOT_GIVEN)
@@ -222,15 +223,28 @@ def archive_skipped(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 @on_guess(Symptom.ON_DEVICE)
 def guess_left_off(seen: Sighting) -> Iterator[Guess]:
     yield Guess(MISSING_DEVICE_LIBRARY, 3, "the file that defines it may not reach nvlink")
-    if is_template(seen.symbol) and any(name.startswith("-l") for name in seen.own_inputs):
-        yield Guess(MISSING_DEVICE_LIBRARY, 2.5)
+    if seen.name.startswith("nvshmem"):
+        yield Guess(MISSING_DEVICE_LIBRARY, 4, "it is in libnvshmem_device.a")
+    if is_template(seen.symbol):
+        if any(spelling.startswith("-l") for spelling in seen.own_inputs):
+            yield Guess(MISSING_DEVICE_LIBRARY, 2.5)
+    elif (link := seen.link) and link.complete:
+        archives = (c.output for c in seen.evidence.files.commands if c.action is Action.ARCHIVE)
+        absent = [each.spelling for each in link.operands if not each.to_device_linker]
+        absent += [name for name in archives if link.position(name) is None]
+        if absent:
+            clue = seen.evidence.clue(FileName(absent[0]), "does not reach the device link")
+            yield Guess(MISSING_DEVICE_LIBRARY, 4, clue)
 
 
 @on_guess(Symptom.ON_DEVICE)
 def guess_shared_library(seen: Sighting) -> Iterator[Guess]:
     is_given = any(FileName(spelling).is_shared_library for spelling in seen.own_inputs)
-    weight = 5.5 if is_given else 2.5
+    weight = 5.5 if is_given or seen.log.notices(_SHARED_LIBRARY_BUILT) else 2.5
     yield Guess(DEVICE_CODE_IN_SHARED_LIBRARY, weight, "nvlink skips it if a shared library has it")
+    if built := [name for name, c in seen.feeding.items() if c.shared and c.action is Action.LINK]:
+        clue = seen.evidence.clue(built[0], "is a shared library, which nvlink skips")
+        yield Guess(DEVICE_CODE_IN_SHARED_LIBRARY, 6, clue)
 
 
 @on_guess(Symptom.OF_THE_PROJECT)

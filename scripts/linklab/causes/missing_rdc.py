@@ -122,3 +122,5 @@ def guess_caller(seen: Sighting) -> Iterator[Guess]:
 @on_guess(Symptom.ON_DEVICE)
 def guess_definer(seen: Sighting) -> Iterator[Guess]:
     yield Guess(MISSING_RDC, 1.4, "the file that defines it may have been compiled without -dc")
+    if whole := [name for name, c in seen.feeding.items() if c.as_cuda and not c.relocatable]:
+        yield Guess(MISSING_RDC, 4, seen.evidence.clue(whole[0], "was compiled without -dc"))

@@ -11,6 +11,7 @@ from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.model import actions as act
 from linklab.model.binary import Kind
+from linklab.model.command import Action
 from linklab.model.log import BuildSystem
 from linklab.symbols import Role, is_template, role
 
@@ -37,6 +38,11 @@ UNINSTANTIATED_TEMPLATE = Cause(
 
 
 _STANDARD = re.compile(r"(?:\w+ )?std::|(?:pow|sqrt|exp|log|sin|cos|f?abs|floor|ceil)\(")
+_FORTRAN = re.compile(r"_?[a-z]\w*[a-z\d]_$")
+_IN_FORTRAN = (
+    "mark a routine with !$acc routine or attributes(device); for the variables of a module that "
+    "device code uses, add !$acc declare create(...) to the module"
+)
 
 
 @on_skip(Skip.NO_DEVICE_CODE)
@@ -90,6 +96,16 @@ def guess_host_only(seen: Sighting) -> Iterator[Guess]:
     if _STANDARD.match(seen.name):
         fix = "call an overload that CUDA has for device code; check the arguments' types"
         yield Guess(HOST_ONLY_DEFINITION, 7, "the standard library has it for the host only", fix)
+    if _FORTRAN.match(seen.name):
+        reason = "Fortran needs a directive to give it device code"
+        yield Guess(HOST_ONLY_DEFINITION, 3, reason, _IN_FORTRAN)
+    if any(c.action is Action.COMPILE and not c.as_cuda for c in seen.log.commands):
+        yield Guess(HOST_ONLY_DEFINITION, 1.9)
+    for name, maker in seen.feeding.items():
+        if maker.action is Action.COMPILE and maker.relocatable and not maker.as_cuda:
+            clue = seen.evidence.clue(name, "was compiled without -x cu, so it has no device code")
+            yield Guess(HOST_ONLY_DEFINITION, 5, clue)
+            break
 
 
 @on_guess(Symptom.IN_ONE_FILE, Symptom.ON_DEVICE, Symptom.OF_THE_PROJECT)

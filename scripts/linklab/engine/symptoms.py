@@ -28,6 +28,7 @@ _IN_SOME_RELEASES = re.compile(
     r"|cuda(?:\w+_v\d|LaunchKernelExC|GetDriverEntryPoint|Graph[A-Z]|MemPool|(?:Malloc|Free)Async"
     r"|Library|UserObject|Stream\w*Capture|GetFuncBySymbol)|__nvJitLink"
 )
+_REMOVED = frozenset({"cudaSetupArgument", "cudaConfigureCall", "cudaLaunch"})
 
 
 class Symptom(enum.Enum):
@@ -142,6 +143,16 @@ class Sighting:
         return [s for s in self.link.inputs if not _SYSTEM_LIBRARY.search(s)] if self.link else []
 
     @cached_property
+    def feeding(self) -> dict[FileName, Command]:
+        """The link's inputs and the members of its archives, each with the command that made it."""
+        link = self.link
+        makers = {c.output: c for c in self.evidence.files.commands if link and c is not link}
+        fed = {FileName(o): c for o, c in makers.items() if link and link.position(o) is not None}
+        for archive in [command for command in fed.values() if command.action is Action.ARCHIVE]:
+            fed |= {FileName(archive.output, m): makers[m] for m in archive.inputs if m in makers}
+        return fed
+
+    @cached_property
     def place_of_library(self) -> int | None:
         """The last place at which the link names the library that has the symbol."""
         names = (f"lib{self.library}{end}" for end in (".a", ".so", "_static.a"))
@@ -166,8 +177,9 @@ class Sighting:
 
     @property
     def is_of_some_releases(self) -> bool:
-        """Whether each symbol is one that older releases of its library lack."""
-        return all(map(_IN_SOME_RELEASES.match, self.symbols))
+        """Whether each symbol is one that older or newer releases of its library lack."""
+        gone = _REMOVED if self.at_load else ()
+        return all(_IN_SOME_RELEASES.match(name) or name in gone for name in self.symbols)
 
     @property
     def is_few_and_unusual(self) -> bool:
