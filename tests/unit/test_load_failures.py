@@ -1,9 +1,8 @@
-"""Real failures at load, made with gcc alone. Each printed fix is pasted into a shell and tried."""
+"""Real failures at load, made with gcc alone. The advice is followed, and then tried."""
 
 import re
 import shlex
 import sys
-from pathlib import Path
 
 import pytest
 from layouts import DEVICE_CODE, build, run, versioned
@@ -35,11 +34,12 @@ def diagnosed(root, command="./app"):
     return diagnose_text(failure.stdout, root)
 
 
-def cured(root, cause, command="./app", confidence="certain"):
-    """The failure gets its finding, and the command works after the finding's own."""
+def cured(root, cause, command="./app"):
+    """The failure gets its finding, and the command works with the folder that the fix names."""
     finding = diagnosed(root, command)[0]
-    assert (finding.cause, finding.confidence) == (cause, confidence)
-    after = run(root, *finding.commands, command)
+    assert (finding.cause, finding.confidence) == (cause, "likely")
+    folder = re.match(r"(?:add|put) (.+?) (?:to|before) ", finding.fix)[1]
+    after = run(root, f"LD_LIBRARY_PATH={shlex.quote(folder)} {command}")
     assert after.returncode == 0, after.stdout
     return "\n".join(finding.evidence)
 
@@ -60,7 +60,6 @@ def opening(extension):
     ("variable", "folder"),
     [
         ("CUDA_HOME", "lib64"),
-        ("CUDA_HOME", "targets/x86_64-linux/lib"),
         ("CONDA_PREFIX", "lib"),
         ("VIRTUAL_ENV", "lib/python3.12/site-packages/nvidia/cuda_runtime/lib"),
         ("VIRTUAL_ENV", "lib/python3.12/site-packages/nvidia/cu13/lib"),
@@ -73,34 +72,6 @@ def test_a_missing_library_is_found_in_each_kind_of_toolkit(root, monkeypatch, v
     assert inspected(root / "app") == ["library-not-found-at-load"]
 
 
-def test_lib_is_tried_for_a_lib64_that_does_not_exist(root):
-    kit = root.parent / "kit"
-    build(root / "app", MAIN, build(kit / "lib" / RUNTIME, NEW), f"-Wl,-rpath,{kit}/lib64")
-    assert f"leads to {kit}/lib64" in cured(root, "library-not-found-at-load")
-
-
-def test_the_printed_link_option_cures_too(root):
-    library = build(root / "lib/libblur.so.1", NEW + DEVICE_CODE)
-    build(root / "bin/app", MAIN, library)
-    option = shlex.split(re.search(r"with (.+);", diagnosed(root, "bin/app")[0].fix)[1])
-    assert option == ["-Xlinker", "-rpath=$ORIGIN/../lib"]
-    build(root / "bin/app", MAIN, library, *option)
-    assert run(root, "bin/app").returncode == 0
-    assert inspected(root) == []
-
-
-def patched(root, command):
-    """Give the first finding's flag to the step that it names, and build and run afresh."""
-    finding = diagnosed(root, f"make && {command}")[0]
-    (action,) = finding.actions
-    output = f"-o {Path(action.step.output).name}\n"
-    makefile = root / "Makefile"
-    makefile.write_text(makefile.read_text().replace(output, f"{action.flag} {output}"))
-    after = run(root, "make -B", command)
-    assert after.returncode == 0, after.stdout
-    return finding.cause
-
-
 def test_a_step_is_given_the_toolkit_s_run_path(root, monkeypatch, tmp_path_factory):
     kit = tmp_path_factory.mktemp("kit")
     if " " in str(kit):
@@ -111,38 +82,16 @@ def test_a_step_is_given_the_toolkit_s_run_path(root, monkeypatch, tmp_path_fact
     (root / "Makefile").write_text(
         f"app: main.o\n\tgcc main.o {library} -o app\nmain.o: main.c\n\tgcc -c main.c -o main.o\n"
     )
-    assert patched(root, "./app") == "library-not-found-at-load"
-
-
-def test_a_step_is_given_the_library_s_abi(root):
-    declaration = "#include <string>\nvoid add(std::string)"
-    build(root / "libhost.so", declaration + "{}", "-D_GLIBCXX_USE_CXX11_ABI=0", language="c++")
-    (root / "ops.cpp").write_text(f'{declaration}; {DEVICE_CODE} void use() {{ add(""); }}')
-    (root / "Makefile").write_text(
-        "ops.so: ops.o\n\tg++ -shared ops.o -Wl,--no-as-needed,-rpath,. -L. -lhost -o ops.so\n"
-        "ops.o: ops.cpp\n\tg++ -fPIC -c ops.cpp -o ops.o\n"
-    )
-    assert patched(root, opening(root / "ops.so")) == "cxx-abi-mismatch"
+    (action,) = diagnosed(root, "make && ./app")[0].actions
+    assert (action.step.output, action.flag) == (str(root / "app"), f"-Xlinker -rpath={kit}/lib64")
+    assert run(root, f"gcc main.o {library} {action.flag} -o app", "./app").returncode == 0
 
 
 def test_a_runpath_does_not_serve_a_library_s_own_needs(root):
     library = build(root / "lib/libblur.so", USER, build(root / "lib" / RUNTIME, NEW))
     main = "int use(void); int main(void) { return use(); }"
     build(root / "app", main, library, "-Wl,-rpath,$ORIGIN/lib,--allow-shlib-undefined")
-    assert "serves only its own needs" in cured(root, "library-not-found-at-load")
-
-
-def test_one_fix_covers_what_the_first_missing_library_needs_in_turn(root):
-    library = build(root / "a/libcublas.so.19", USER, build(root / "b" / RUNTIME, NEW))
-    main = "int use(void); int main(void) { return use(); }"
-    build(root / "app", main, library, f"-Wl,-rpath-link,{root}/b")
-    cured(root, "library-not-found-at-load")
-
-
-def test_a_library_that_lacks_its_soname_as_a_file_name_gets_a_link(root):
-    library = build(root / "libblur.so.1", NEW + DEVICE_CODE).rename(root / "libblur.so")
-    build(root / "app", MAIN, library, "-Wl,-rpath,$ORIGIN")
-    cured(root, "library-not-found-at-load", confidence="likely")
+    assert f"lib/{RUNTIME}" in cured(root, "library-not-found-at-load")
 
 
 def test_the_search_stops_at_a_file_that_is_no_library(root, monkeypatch):
@@ -164,7 +113,7 @@ def test_a_copy_for_another_processor_is_passed_over(root):
     build(root / "app", MAIN, right, "-Wl,-rpath,$ORIGIN")
     data = right.read_bytes()
     (root / RUNTIME).write_bytes(data[:18] + (183).to_bytes(2, "little") + data[20:])
-    assert "another processor" in cured(root, "library-not-found-at-load")
+    assert f"x86/{RUNTIME}" in cured(root, "library-not-found-at-load")
 
 
 def test_another_major_version_or_a_stub_is_never_offered(root, monkeypatch):
@@ -173,7 +122,7 @@ def test_another_major_version_or_a_stub_is_never_offered(root, monkeypatch):
     build(root / "app", MAIN, build(root / "kit/lib64/stubs" / RUNTIME, NEW))
     (finding,) = diagnosed(root)
     assert (finding.confidence, finding.commands) == ("likely", ())
-    assert "libcudart.so.18 is here, but cannot stand in" in " ".join(finding.evidence)
+    assert "kit" not in " ".join([finding.fix.replace("toolkit", ""), *finding.evidence])
 
 
 def test_a_library_that_is_not_cuda_s_is_not_ours(root):
@@ -199,31 +148,21 @@ def test_a_log_from_another_machine_is_not_judged_by_this_one(root):
 
 
 @pytest.mark.parametrize(
-    ("tags", "library_path", "route"),
+    ("tags", "library_path"),
     [
-        ("--enable-new-dtags,-rpath,$ORIGIN/old", "", "the RUNPATH of app"),
-        ("--enable-new-dtags,-rpath,$ORIGIN/new", "old", "LD_LIBRARY_PATH"),
+        ("--enable-new-dtags,-rpath,$ORIGIN/old", ""),
+        ("--enable-new-dtags,-rpath,$ORIGIN/new", "old"),
     ],
 )
 @pytest.mark.parametrize("make", [build, versioned])
-def test_the_older_copy_is_named_with_its_route(root, monkeypatch, make, tags, library_path, route):
+def test_the_older_copy_is_named(root, monkeypatch, make, tags, library_path):
     make(root / "old" / JIT, OLD)
     build(root / "app", MAIN, make(root / "new" / JIT, NEW), f"-Wl,{tags}")
     monkeypatch.setenv("LD_LIBRARY_PATH", library_path)
     evidence = cured(root, "older-library-loaded")
-    assert f"old/{JIT} lacks it, and is found through {route}" in evidence
+    assert f"old/{JIT} comes first" in evidence
     assert f"new/{JIT} has it" in evidence
     assert inspected(root) == ["older-library-loaded"]
-
-
-def test_the_library_path_is_not_offered_against_an_rpath(root, monkeypatch):
-    monkeypatch.setenv("CUDA_HOME", str(root.parent / "kit"))
-    versioned(root / "old" / JIT, OLD)
-    right = versioned(root.parent / "kit/lib" / JIT, NEW)
-    build(root / "app", MAIN, right, "-Wl,--disable-new-dtags,-rpath,$ORIGIN/old")
-    (finding,) = diagnosed(root)
-    assert (finding.cause, finding.commands) == ("older-library-loaded", ())
-    assert "kit/lib before old in its -rpath" in finding.fix
 
 
 def test_a_whole_version_is_missing(root):
@@ -231,7 +170,7 @@ def test_a_whole_version_is_missing(root):
     versioned(root / "old/libsum.so.1", OLD + DEVICE_CODE, first)
     right = versioned(root / "new/libsum.so.1", NEW + DEVICE_CODE, first + "V2 { complete; } V1;")
     build(root / "app", MAIN, right, "-Wl,-rpath,$ORIGIN/old")
-    cured(root, "older-library-loaded")
+    assert inspected(root) == ["older-library-loaded"]
 
 
 def test_a_toolkit_in_the_library_path_shadows_pip_s_copy(root, monkeypatch):
@@ -240,12 +179,6 @@ def test_a_toolkit_in_the_library_path_shadows_pip_s_copy(root, monkeypatch):
     user = build(root / SITE / "nvidia/cusparse/lib/libcusparse.so.19", USER, right, run_path)
     monkeypatch.setenv("LD_LIBRARY_PATH", str(versioned(root.parent / "kit" / JIT, OLD).parent))
     assert "nvidia/nvjitlink/lib" in cured(root, "older-library-loaded", opening(user))
-
-
-def test_the_extension_that_python_does_not_name_is_found(root, monkeypatch):
-    monkeypatch.setenv("CUDA_HOME", str(root.parent / "kit"))
-    extension = build(root / "ops.so", USER, build(root.parent / "kit/lib64" / RUNTIME, NEW))
-    assert "for ops.so" in cured(root, "library-not-found-at-load", opening(extension))
 
 
 RUNTIME_USER = DEVICE_CODE + "int cudaFree(void*); int PyInit_ops(void) { return cudaFree(0); }"
@@ -276,53 +209,24 @@ def test_a_source_that_is_left_out_of_a_plugin(root):
     assert inspected(root) == []
 
 
-def framework(root, abi, parameter="std::string"):
-    source = f"#include <string>\nnamespace c10 {{ void warn({parameter}) {{}} }}"
-    (root / SITE / "torch-2.4.0.dist-info").mkdir(parents=True, exist_ok=True)
-    library = build(root / SITE / "torch/lib/libc10.so", source, abi, language="c++")
-    build(library.with_name("libtorch_python.so"), "", library, "-Wl,-rpath,$ORIGIN")
-    return library
-
-
-def extension(root, abi, library):
-    source = f"#include <string>\n{DEVICE_CODE}\nnamespace c10 {{ void warn(std::string); }}"
-    source += 'void use() { c10::warn(""); }'
-    return build(root / SITE / "ops.so", source, abi, library, language="c++")
-
-
-def importing(root):
-    torch = root / SITE / "torch/lib/libtorch_python.so"
-    return f"LD_PRELOAD=./{torch.relative_to(root)} {opening(root / SITE / 'ops.so')}"
-
-
 def test_the_printed_abi_flag_cures_an_extension(root):
-    library = framework(root, "-D_GLIBCXX_USE_CXX11_ABI=0")
-    ops = extension(root, "-D_GLIBCXX_USE_CXX11_ABI=1", library)
-    (finding,) = diagnosed(root, importing(root))
+    declaration = "#include <string>\nvoid add(std::string)"
+    old = "-D_GLIBCXX_USE_CXX11_ABI=0"
+    host = build(root / "libhost.so", declaration + "{}", old, language="c++")
+    parts = root / "ops.so", f'{declaration}; {DEVICE_CODE} void use() {{ add(""); }}', host
+    ops = build(*parts, "-Wl,-rpath,$ORIGIN", language="c++")
+    (finding,) = diagnosed(root, opening(ops))
     assert (finding.cause, finding.confidence) == ("cxx-abi-mismatch", "certain")
     assert inspected(ops) == ["cxx-abi-mismatch"]
 
-    extension(root, re.search(r"-D\w+=\d", finding.fix)[0], library)
-    assert run(root, importing(root)).returncode == 0
+    build(*parts, "-Wl,-rpath,$ORIGIN", finding.fix.split()[-1], language="c++")
+    assert run(root, opening(ops)).returncode == 0
     assert inspected(ops) == []
 
-    framework(root, "-D_GLIBCXX_USE_CXX11_ABI=0", "std::string, bool")
-    (finding,) = diagnosed(root, importing(root))
-    assert finding.cause == "framework-mismatch"
-    assert "torch-2.4.0" in " ".join(finding.evidence)
-    assert inspected(ops) == ["framework-mismatch"]
 
-
-@pytest.mark.parametrize(
-    ("log", "advice"),
-    [
-        ("ImportError: libcublas.so.11: cannot open shared object file", "nvidia-cublas-cu11"),
-        ("Could not find module 'nvrtc64_130_0.dll'", "nvidia-cuda-nvrtc==13.*"),
-        ("./flow: error while loading shared libraries: libcuda.so.1: cannot open", "--gpus all"),
-    ],
-)
-def test_the_advice_names_what_would_fit(root, log, advice):
-    assert advice in diagnose_text(log, root)[0].fix
+def test_the_advice_for_the_driver_s_library_is_to_get_the_driver(root):
+    log = "./flow: error while loading shared libraries: libcuda.so.1: cannot open"
+    assert "--gpus all" in diagnose_text(log, root)[0].fix
 
 
 def test_a_library_built_beside_its_program_is_no_fault_of_the_build(root):

@@ -1,18 +1,17 @@
-"""Reads the device side of a file: its images, and with cuobjdump their symbols."""
+"""Reads the device side of a file: its images and their symbols, as cuobjdump lists them."""
 
 import re
 from collections import Counter, namedtuple
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from linklab.binaries import fatbin, subprocesses
+from linklab.binaries import subprocesses
 from linklab.binaries.elf import Elf
 from linklab.model.binary import Binary, Form, Image, Kind
 
 LOADABLE, INPUTS = ".nv_fatbin", "__nv_relfatbin"
 _FORMS = {"elf": Form.MACHINE, "ptx": Form.PTX, "nvvm": Form.LTO}
 _IMAGE = re.compile(r"Fatbin (elf|ptx|nvvm) code:\n=*\narch = (sm_\w+)(.*?)(?=\nFatbin |\Z)", re.S)
-_VERSION = re.compile(r"code version = \[(\d+),(\d+)\]")
 _SYMBOL = re.compile(r"^STT_(\S+) +STB_(\w+) +(\S+) +(U )?(\S+)$", re.MULTILINE)
 _DECLARATION = re.compile(
     r"^(?:\.(visible|weak|common|extern) )?\.(entry|func|global|const)\s+"
@@ -25,14 +24,6 @@ _BINDINGS = {"visible": "GLOBAL", "extern": "GLOBAL", "": "LOCAL"}
 _OWN = re.compile(r"(?![$.]|_(?!Z|_nv_static_)|.*(?:6thrust|4cuda3std|3cub|__unnamed))")
 # The driver supplies these when it loads the code.
 _BUILT_IN = re.compile(r"vprintf$|malloc$|free$|__assertfail$|__cuda_syscall|cnp[A-Z]|__profile|\.")
-
-
-def with_headers(unit: Binary) -> Binary:
-    """Return a unit with its images, which list no symbols."""
-    loadable, inputs = (tuple(fatbin.images(Elf(unit.extent), name)) for name in (LOADABLE, INPUTS))
-    if unit.is_linked:
-        return replace(unit, images=loadable, input_images=inputs)
-    return replace(unit, images=loadable + inputs)
 
 
 def with_symbols(units: Sequence[Binary]) -> Iterator[Binary]:
@@ -79,7 +70,6 @@ def _image(label: str, architecture: str, text: str) -> Image:
     defined = [row for row in rows if not row.undefined and "RESERVED" not in row.place]
     wanted = (r.name for r in rows if r.undefined and r.binding == "GLOBAL" and r.place != _SHARED)
     variables = (r for r in defined if r.kind.endswith("OBJECT") and r.place != _SHARED)
-    version = _VERSION.search(text) if form is Form.PTX else None
     return Image(
         form,
         architecture,
@@ -89,6 +79,5 @@ def _image(label: str, architecture: str, text: str) -> Image:
         frozenset(row.name for row in defined if row.kind == "FUNC" and row.place != "STO_ENTRY"),
         frozenset(r.name for r in variables if r.binding == "LOCAL" and _OWN.match(r.name)),
         frozenset(name for name in wanted if not _BUILT_IN.match(name)),
-        ptx_version=".".join(version.groups()) if version else "",
         is_listed=form is Form.MACHINE or "\n.version " in text,
     )

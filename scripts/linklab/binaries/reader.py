@@ -53,7 +53,7 @@ class Reader:
             return []
 
     def _with_device_code(self, path: Path) -> list[Binary]:
-        """Read symbols if that can be done, and else only which images there are."""
+        """Add the images and their symbols, or say why that cannot be done."""
         units = self._units[path]
         sections = map(elf.Elf(units[0].extent).section, (device.LOADABLE, device.INPUTS))
         if units[0].is_linked and sum(section.size for section in sections) > _MOST_UNPACKED:
@@ -67,4 +67,4 @@ class Reader:
                 return list(device.with_symbols(units))
             except InputError as error:
                 self.complain(f"{path}: its device symbols were not read: {error}")
-        return list(map(device.with_headers, units))
+        return units

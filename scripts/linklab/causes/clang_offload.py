@@ -6,7 +6,7 @@ from linklab.binaries import elf
 from linklab.causes.early_launch import UNKNOWN_KERNEL
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.guessing import Guess, Sighting, on_guess
-from linklab.model.binary import Binary, Kind
+from linklab.model.binary import Binary
 from linklab.model.log import Stage
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
@@ -24,25 +24,6 @@ MISSING_OFFLOAD_LINK = Cause(
 _LAUNCH = {"cudaLaunchKernel", "cudaLaunchKernel_ptsz"}
 _CODE = ".llvm.offloading"
 _ENTRY = ".offloading.entry."
-
-
-@on_log(Stage.DEVICE_LINK, first=True)
-def given_to_nvlink(evidence: Evidence) -> Iterator[Finding]:
-    """nvlink does not look in the section where clang keeps the code."""
-    messages = evidence.log.undefined(Stage.DEVICE_LINK)
-    units = evidence.files.mentioning(_CODE) if messages else []
-    for unit in (unit for unit in units if unit.kind is Kind.OFFLOAD):
-        content = unit.extent.read(0, unit.extent.size)
-        for message in messages:
-            if f"\0{message.symbol}\0".encode() in content:
-                yield Finding(
-                    MISSING_OFFLOAD_LINK.name,
-                    "likely",
-                    f"nvlink finds no device code for {demangle(message.symbol)}",
-                    (evidence.clue(unit, "has it in clang's own format, which nvlink skips"),),
-                    f"compile {evidence.name(unit)} with --no-offload-new-driver, or with nvcc",
-                    explains=(message,),
-                )
 
 
 @on_log(Stage.LOAD)

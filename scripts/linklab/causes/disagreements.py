@@ -61,16 +61,9 @@ def declarations_differ(evidence: Evidence, notice: Notice) -> Iterator[Finding]
     r"^(?!.*application ptx input).*fatal +: Unsupported \.version \d",
 )
 def other_toolkit(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    remark = "is in the format of another toolkit"
-    if notice.found:
-        remark = f"is from CUDA {_release(notice.found)}; nvlink is {_release(notice.allowed)}"
-    clue = evidence.clue(notice.file, remark)
+    clue = evidence.clue(notice.file, "is in the format of another toolkit")
     headline = "an input comes from another toolkit, and this one cannot read it"
     yield Finding(TOOLKIT_MISMATCH.name, "certain" if notice.found else "likely", headline, (clue,))
-
-
-def _release(number: str) -> str:
-    return f"{number[:-1]}.{number[-1]}"
 
 
 @on_guess(LTO_UNREADABLE)

@@ -1,12 +1,8 @@
 """The dynamic loader cannot find a library that a program or an extension needs."""
 
-import glob
-import os
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from linklab.binaries.find import real_path
 from linklab.causes.cxx_abi import FRAMEWORK_MISMATCH
@@ -14,7 +10,7 @@ from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.engine.loading import MOST_EXAMINED, Startup
 from linklab.findings import Confidence
-from linklab.link.loader import SYSTEM, NotFound
+from linklab.link.loader import NotFound
 from linklab.model.actions import AddFlag, Step
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
@@ -100,21 +96,9 @@ _NO_DRIVER = Topic(
 _TORCH = re.compile(
     r"(?:lib)?(?:c10|torch)(?:_python|_cuda|(?P<split>_cpu|_cuda_\w+))?\.(?:so|dll)"
 )
-_DLL_PATH = (
-    "add the DLL's folder to PATH, or in Python pass it to os.add_dll_directory; a toolkit keeps "
-    "its DLLs in bin, and from CUDA 13 in bin\\x64"
-)
-_LIBRARY_PATH = (
-    "add its folder to LD_LIBRARY_PATH; that is lib64 in NVIDIA's toolkit, lib in conda's, and "
-    "site-packages/nvidia/*/lib in pip's"
-)
-_IF_EMPTY = (
-    "the file is empty or cut short: install it again, or in a container on Jetson, run with "
-    "--runtime nvidia, which mounts the real one over it"
-)
-_IMPORT_TORCH = (
-    "import torch before the extension, and install the PyTorch that it was built for; for a "
-    "program, put the lib folder of libtorch on the loader's path"
+_ON_PATH = (
+    "add its folder to LD_LIBRARY_PATH (lib64 in NVIDIA's toolkit, lib in conda's, "
+    "site-packages/nvidia/*/lib in pip's), or on Windows to PATH or os.add_dll_directory"
 )
 _GET_DRIVER = (
     "install the NVIDIA driver, or start the container with the GPU (docker run --gpus all, or "
@@ -122,7 +106,7 @@ _GET_DRIVER = (
     "nothing; under WSL, add /usr/lib/wsl/lib to LD_LIBRARY_PATH"
 )
 _TORCH_MODULES = ("_C", "_ext")
-_ZLIB = "zlibwapi.dll"
+_ZLIB = "zlibwapi.dll"  # cuDNN 8 needs it on Windows.
 
 
 @on_log(Stage.LOAD, first=True)
@@ -153,7 +137,7 @@ def unnamed_dll(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
             NOT_FOUND_AT_LOAD.name,
             "likely" if loading.is_named_for_cuda(notice.symbol) else "possible",
             f"Windows cannot load a DLL that {module} needs",
-            fix=f"install the major version of CUDA that it was built for, and {_DLL_PATH}",
+            fix=f"install the major version of CUDA that it was built for, and {_ON_PATH}",
             check="dumpbin /dependents FILE.pyd",
         )
         other = replace(finding, cause=FRAMEWORK_MISMATCH.name, fix="", check="")
@@ -165,33 +149,28 @@ def unnamed_dll(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
 
 @on_files
 def cannot_start(evidence: Evidence) -> Iterator[Finding]:
-    """A program would not start in this environment. A build machine need not have the driver."""
-    startups = loading.inspected_startups(evidence)
-    in_programs = {name for s in startups if s.target.is_program for name in s.process.by_name}
-    for startup in startups:
-        absent = startup.process.not_found
-        # A library may count on what its host has loaded, and a framework loads much.
-        hosted = not startup.target.is_program
-        if hosted and any(m.name.startswith(("libc10", "libtorch", "libtensorf")) for m in absent):
-            continue
-        for missing in (missing for missing in absent if startup.is_own(missing.user)):
+    """A program would not start in this environment. A build machine need not have the driver.
+
+    A library by itself is not judged, since it may count on what its host has loaded.
+    """
+    for startup in (s for s in loading.inspected_startups(evidence) if s.target.is_program):
+        for missing in startup.process.not_found:
             library = nvidia_library(missing.name)
-            if (library and library.in_driver) or (hosted and missing.name in in_programs):
+            if library and library.in_driver:
                 continue
             # What is built side by side with no run path is meant to be installed, or run with one.
             beside = real_path(missing.user.file.path.parent / loading.leaf(missing.name))
             if evidence.files.named.in_file(beside) and not missing.user.file.runpath:
                 continue
             if startup.concerns_cuda(loading.leaf(missing.name)):
-                # Whatever starts the program may set LD_LIBRARY_PATH.
-                yield replace(_from_files(startup, missing), confidence="likely")
+                yield _from_files(startup, missing)
 
 
 def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Finding]:
     if notice.topic is _GIVEN_UP and not name:
-        fix = f"install the CUDA and cuDNN that the package was built for, and {_LIBRARY_PATH}"
+        fix = f"install the CUDA and cuDNN that the package was built for, and {_ON_PATH}"
         headline = "the loader cannot find a CUDA library"
-        yield Finding(NOT_FOUND_AT_LOAD.name, "possible", headline, fix=f"{fix}; on Windows, PATH")
+        yield Finding(NOT_FOUND_AT_LOAD.name, "possible", headline, fix=fix)
     torch = _TORCH.match(name)
     in_cuda_folder = re.search(r"[/\\]cuda\d+[/\\][^/\\]+$", notice.symbol)
     is_ours = torch or in_cuda_folder or name == _ZLIB or loading.is_named_for_cuda(name)
@@ -207,21 +186,15 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
     headline = f"the loader cannot find {name}"
     if torch:
         # Only some releases of PyTorch have the libraries with a longer name.
-        clues = (Clue(name, "is a part of PyTorch, but not of every release and build"),)
-        yield Finding(
-            FRAMEWORK_MISMATCH.name, confidence if torch["split"] else "possible", headline, clues
-        )
-    yield Finding(
-        NOT_FOUND_AT_LOAD.name,
-        confidence,
-        headline,
-        (Clue(name, library.origin),) if (library := nvidia_library(name)) else (),
-        _IF_EMPTY if notice.found else _how_to_get(name),
-        _search_command(name),
-    )
+        sure: Confidence = confidence if torch["split"] else "possible"
+        yield Finding(FRAMEWORK_MISMATCH.name, sure, headline)
+    clues = (Clue(name, library.origin),) if (library := nvidia_library(name)) else ()
+    fix = f"install {name} again: it is empty or cut short" if notice.found else _how_to_get(name)
+    yield Finding(NOT_FOUND_AT_LOAD.name, confidence, headline, clues, fix)
 
 
 def _from_files(startup: Startup, missing: NotFound) -> Finding:
+    """This is never certain, since whatever starts the program may set LD_LIBRARY_PATH."""
     evidence, name, user = startup.evidence, loading.leaf(missing.name), missing.user.file
     headline = f"the loader cannot find {missing.name} for {evidence.name(user.path)}"
     finding = Finding(NOT_FOUND_AT_LOAD.name, "likely", headline, fix=_how_to_get(name))
@@ -229,118 +202,33 @@ def _from_files(startup: Startup, missing: NotFound) -> Finding:
         clue = evidence.clue(missing.obstacle, "is no library, and the loader gives up there")
         fix = f"put the library or a link to it in place of {clue.subject}, or move that file away"
         return replace(finding, clues=(clue,), fix=fix)
-    clues = tuple(_search_clues(startup, missing))
     if "/" in missing.name:
         fix = f"link {name} with -Xlinker -soname={name}, so that its users record no path to it"
-        return replace(finding, clues=clues, fix=fix)
-    folders, mended = _mend(startup)
-    if name in mended.process.by_name:
-        return _with_folders(replace(finding, clues=clues), mended, missing, folders)
-    others = startup.copies(glob.escape(name.partition(".so")[0]) + ".so*", missing.user)
-    for path in (path for path, file in others.items() if file.soname == name):
-        clues += (evidence.clue(path, "is the library that it wants, under another name"),)
-        link = shlex.join(["ln", "-s", path.name, str(path.with_name(name))])
-        fix = f"give the library the name that the loader asks for, {name}"
-        return replace(finding, clues=clues, fix=fix, commands=(link,))
-    paths = list(dict.fromkeys(file.path for file in others.values()))[:2]
-    clues += tuple(evidence.clue(path, "is here, but cannot stand in for it") for path in paths)
-    return replace(finding, clues=clues)
-
-
-def _mend(startup: Startup) -> tuple[list[Path], Startup]:
-    """Supply libraries until no more can be. Return the folders to add, and the result."""
-    folders: list[Path] = []
-    while True:
-        mended = Startup(startup.evidence, startup.target, folders)
-        copies = (mended.copies(glob.escape(m.name), m.user) for m in mended.process.not_found)
-        best = (path.parent for each in copies for path in list(each)[:1])
-        folder = next((folder for folder in best if folder not in folders), None)
-        if not folder:
-            return folders, mended
-        folders.append(folder)
-
-
-def _with_folders(
-    finding: Finding, mended: Startup, missing: NotFound, folders: list[Path]
-) -> Finding:
-    evidence, process, user = mended.evidence, mended.process, missing.user.file
-    copy = process.by_name[missing.name].file.path
-    fails = process.not_found or (mended.target.is_program and mended.unbound)
-    finding = replace(
-        finding,
-        confidence="likely" if fails else "certain",
-        clues=(*finding.clues, evidence.clue(copy, "is the library that it wants")),
-        commands=(loading.prepend(folders),),
-    )
-    run_path = [_run_path(mended, user.path, folder) for folder in folders]
-    # A RUNPATH serves only its own file, and nvcc splits an option at a comma or a space.
-    is_shared = any(
-        each.parent and each.parent.file is not user and not each.parent.file.runpath
-        for each in process.files
-        if each.place.path.parent in folders
-    )
-    if is_shared or re.search("[ ,]", "".join(run_path)):
-        return replace(finding, fix="put the folders of the libraries in LD_LIBRARY_PATH")
-    flag = loading.run_path_flag(run_path)
-    makers = evidence.files.makers(user.path)
-    if makers and "'" not in flag:
-        step = Step(str(user.path), command=makers[0])
-        return replace(finding, fix="", actions=(AddFlag(step, flag),))
-    fix = f"link {evidence.name(user.path)} with {flag}; the command below does for one shell"
-    return replace(finding, fix=fix)
-
-
-def _run_path(startup: Startup, user: Path, folder: Path) -> str:
-    """Relative to the file if both are in one project, so that they can move together."""
-    if not any(path.parent == folder for path in startup.project_libraries):
-        return str(folder)
-    return str(Path("$ORIGIN", os.path.relpath(folder, user.parent)))
-
-
-def _search_clues(startup: Startup, missing: NotFound) -> Iterator[Clue]:
-    evidence, user = startup.evidence, missing.user
-    searched: dict[str, list[str]] = {}
-    for place in startup.process.places(missing.name, user):
-        if startup.process.read(place.path):
-            yield evidence.clue(place.path, "is passed over, since it is for another processor")
-        if place.route != SYSTEM:
-            folder = os.path.normpath(place.path.parent)
-            searched.setdefault(startup.describe(place), []).append(folder)
-    for route, folders in searched.items():
-        yield Clue(route, f"leads to {', '.join(dict.fromkeys(folders))}, without finding it")
-    if not searched:
-        yield evidence.clue(user.file.path, "has no RUNPATH, and LD_LIBRARY_PATH is not set")
-    if user.parent and user.parent.file.runpath and not user.file.runpath:
-        yield evidence.clue(user.parent.file.path, "has a RUNPATH, which serves only its own needs")
+        return replace(finding, fix=fix)
+    if not (copy := startup.copy_of(name, missing.user)):
+        return finding
+    clue = evidence.clue(copy, "is the library that it wants, in a folder that is not searched")
+    finding = replace(finding, clues=(clue,), fix=f"add {copy.parent} to LD_LIBRARY_PATH")
+    # nvcc refuses -Wl, and splits an option at a comma or a space.
+    if not re.fullmatch(r"[\w/.+@-]+", str(copy.parent)):
+        return finding
+    flag = f"-Xlinker -rpath={copy.parent}"
+    if makers := evidence.files.makers(user.path):
+        action = AddFlag(Step(str(user.path), command=makers[0]), flag)
+        return replace(finding, fix="", actions=(action,))
+    return replace(finding, fix=f"{finding.fix}, or link {evidence.name(user.path)} with {flag}")
 
 
 def _how_to_get(name: str) -> str:
-    library, on_windows = nvidia_library(name), name.lower().endswith((".dll", ".pyd"))
+    library = nvidia_library(name)
     if _TORCH.match(name):
-        return _IMPORT_TORCH
+        return "import torch before the extension, and install the PyTorch that it was built for"
     if library and library.in_driver:
-        link = f"; if only {name}.1 is there, link {name} to it" if name.endswith(".so") else ""
-        return "install the NVIDIA driver" if on_windows else _GET_DRIVER + link
-    what = f"the release that has {name}" if library else f"{name} and the CUDA that it needs"
-    if library and library.cuda_major:
-        pip = f" (pip install {shlex.quote(library.requirement)})" if library.requirement else ""
-        what = f"the CUDA {library.cuda_major} library{pip}"
-    elif library and library.family == "cudnn" and library.number:
-        zlib = f" with zlib's {_ZLIB}" if on_windows and library.number == 8 else ""
-        what = f"cuDNN {library.number}{zlib} (on PyPI, nvidia-cudnn-cu12 and the like)"
-    elif name == _ZLIB:
-        what = f"zlib's {_ZLIB}, which cuDNN 8 needs on Windows"
+        return _GET_DRIVER
     return (
-        f"install {what}, or a build of the program or package for the release that you have; if "
-        f"it is installed, {_DLL_PATH if on_windows else _LIBRARY_PATH}"
+        f"install the release that has {name}, or a build of the program or package for the "
+        f"release that you have; if it is installed, {_ON_PATH}"
     )
-
-
-def _search_command(name: str) -> str:
-    if name.lower().endswith((".dll", ".pyd")):
-        return f"where {name}" if re.fullmatch(r"[\w.-]+", name) else ""
-    pattern = shlex.quote(f"{name.partition('.so')[0]}.so*" if ".so" in name else f"*{name}*.so*")
-    return f"find / -iname {pattern} -not -path '*/stubs/*' 2>/dev/null"
 
 
 @on_guess(_NO_DRIVER)

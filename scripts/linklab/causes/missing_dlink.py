@@ -1,12 +1,11 @@
 """Relocatable code reaches a host link, or the loader, with no device link over it."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from linklab.binaries.dynamic import Loadable
-from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log
+from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.findings import Confidence
 from linklab.link import assembly
@@ -14,7 +13,7 @@ from linklab.link.definers import standing_for_all
 from linklab.link.stand_ins import runtime_name
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind, in_order
-from linklab.model.log import BuildSystem, FileName, Stage, Undefined
+from linklab.model.log import BuildSystem, FileName, Stage
 from linklab.symbols import WRAPPER, Role, is_device_runtime, module_id, module_source, role
 
 _FOR_PROGRAMS_AND_LIBRARIES = {
@@ -125,38 +124,16 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
     messages = evidence.log.undefined(Stage.HOST_LINK, Stage.LOAD)
     for index, message in enumerate(m for m in messages if role(m.symbol) is Role.REGISTRATION):
         name, module = message.wanted_by, module_id(message.symbol)
-        if "separate_callback" in module:
-            yield replace(_cufft_callbacks(evidence, message), explains=(message,))
-            continue
         binary = evidence.files.unit(name) if index < _MOST_EXAMINED else None
         if message.stage is Stage.LOAD or (binary and binary.is_linked):
             verb = "loaded" if message.stage is Stage.LOAD else "linked against"
             yield replace(_unlinked(evidence, binary or name, module, verb), explains=(message,))
             continue
-        clues = [evidence.clue(name or module_source(module), "needs a device link")]
-        if name and "cudadevrt" in posixpath.dirname(name.path):
-            clues.append(Clue("nvlink", "can silently drop an input whose path contains cudadevrt"))
+        clues = (evidence.clue(name or module_source(module), "needs a device link"),)
         # With the object at hand the model would have found this cause, so there may be another.
         confidence: Confidence = "likely" if binary else "certain"
         headline = _uncovered(message.symbol)
-        yield Finding(MISSING_DLINK.name, confidence, headline, tuple(clues), explains=(message,))
-        if name and name.is_shared_library:
-            clue = Clue("", "the device link may belong inside that shared library")
-            headline = f"{evidence.name(name)} holds relocatable device code"
-            yield Finding(UNLINKED_PLUGIN.name, "possible", headline, (clue,), explains=(message,))
-
-
-def _cufft_callbacks(evidence: Evidence, message: Undefined) -> Finding:
-    """The one relocatable module of the static cuFFT is made from separate_callback.cu."""
-    remark = "holds the relocatable code that calls cuFFT's callbacks"
-    return Finding(
-        (UNLINKED_PLUGIN if message.stage is Stage.LOAD else MISSING_DLINK).name,
-        "certain",
-        "libcufft_static.a is missing from the device link",
-        (evidence.clue(message.wanted_by or "libcufft_static.a", remark),),
-        "give -lcufft_static to nvcc -dlink as well as to the host link; a program without "
-        "callbacks can link -lcufft_static_nocallback or the shared cuFFT instead",
-    )
+        yield Finding(MISSING_DLINK.name, confidence, headline, clues, explains=(message,))
 
 
 @on_files

@@ -37,25 +37,18 @@ _NO_IMAGE = Topic(
     r"cudaErrorNoKernelImageForDevice",
     r"CUDA_ERROR_NO_BINARY_FOR_GPU",
     r"no binary for GPU",
-    r"CUDA capability sm_\d+ is not compatible(?: with the current (?P<symbol>PyTorch))?",
+    r"CUDA capability sm_\d+ is not compatible",
     r"was not compiled for SM \d",
     r"has no device code compatible with",
     r"is for sm\d+.{0,20} but was built for sm",
-    r"(?P<symbol>PyTorch) no longer supports this GPU",
-    r"cuda capability supported by this version of (?P<symbol>PyTorch)",
-    r"(?P<symbol>Kokkos)\S* ERROR: (?:likely mismatch of arch|running kernels compiled for)",
+    r"PyTorch no longer supports this GPU",
+    r"cuda capability supported by this version of PyTorch",
+    r"Kokkos\S* ERROR: (?:likely mismatch of arch|running kernels compiled for)",
     r"does not include support for the CUDA architecture",
     r"Rebuild this file with -(?:gpu=|ta=tesla:)cc\d",
     *wordings.numbered(209),
 )
 _VAGUE = (wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)
-_BY_FRAMEWORK = {
-    "PyTorch": (
-        "install a build of PyTorch that lists this GPU in torch.cuda.get_arch_list(): one for "
-        "CUDA 12.8 or newer from sm_100 up, and one for an older CUDA if the GPU is too old"
-    ),
-    "Kokkos": "configure Kokkos with the Kokkos_ARCH_ option of this GPU, and rebuild everything",
-}
 
 
 @on_log(Stage.LOAD)
@@ -63,15 +56,9 @@ def no_code_for_the_gpu(evidence: Evidence) -> Iterator[Finding]:
     """The runtime or a framework says so, which also accounts for the vaguer errors of a launch."""
     notices = evidence.log.notices(_NO_IMAGE)
     if notices and not evidence.log.other_platform:
-        clues = tuple(
-            evidence.clue(unit, f"has code for {', '.join(unit.targets)} only")
-            for unit in evidence.files.named.products()
-            if unit.targets
-        )
         notices += evidence.log.notices(*_VAGUE)
         headline = "a kernel has no code for this GPU"
-        fix = next((_BY_FRAMEWORK[n.symbol] for n in notices if n.symbol in _BY_FRAMEWORK), "")
-        yield Finding(NO_KERNEL_IMAGE.name, "certain", headline, clues, fix, explains=(*notices,))
+        yield Finding(NO_KERNEL_IMAGE.name, "certain", headline, explains=(*notices,))
 
 
 @on_notice(r"SM version specified by \.target is higher than")
@@ -96,12 +83,11 @@ def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
         usable = [image for image in listed.images if image.runs_on(gpu)] + _carried(listed, gpu)
         kernels = {kernel for image in images for kernel in image.kernels}
         lacking = kernels.difference(*(image.kernels for image in usable))
-        if not any(image.is_listed for image in images) and usable:
+        if not unit.is_dumped or (usable and not any(image.is_listed for image in images)):
             evidence.files.reader.complain(f"{unit.path}: {gpu} was not checked for each kernel")
-        elif lacking or (images and not unit.is_dumped):
-            built = [i.target for i in images if not lacking or min(lacking) in i.kernels]
-            subject = demangle(min(lacking)) if lacking else "its kernels"
-            remark = f"has {subject} for {', '.join(in_order(built))} only"
+        elif lacking:
+            built = [i.target for i in images if min(lacking) in i.kernels]
+            remark = f"has {demangle(min(lacking))} for {', '.join(in_order(built))} only"
             wanted = SetArchitectures(evidence.files.step_of(unit), (*unit.architectures, gpu))
             # A program may choose among its kernels by the GPU that it finds.
             is_partial = lacking != kernels

@@ -1,19 +1,14 @@
 """The loader takes a copy of a library that lacks what the program was built against."""
 
-import glob
-import os
 import re
-import shlex
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from linklab.binaries.dynamic import Import
 from linklab.causes.library_not_found import GPU_FILE
 from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.loading import MOST_EXAMINED, Startup
-from linklab.link.loader import LIBRARY_PATH, Loaded
+from linklab.link.loader import Loaded
 from linklab.model.log import Message, Notice, Stage, Topic, Undefined
 from linklab.model.releases import nvidia_library
 from linklab.observe.logs import wordings
@@ -22,8 +17,8 @@ from linklab.symbols import demangle
 OLDER_LIBRARY = Cause(
     "older-library-loaded",
     fix=(
-        "take the older copy's folder out of LD_LIBRARY_PATH, or put the right copy's folder "
-        "first; if there is only one copy, upgrade it"
+        "take the older copy's folder out of LD_LIBRARY_PATH (on Windows, PATH), or put the right "
+        "copy's folder first; if there is only one copy, upgrade it"
     ),
     test="LD_DEBUG=libs PROGRAM 2>&1 | grep 'calling init'  # is it the copy you expect?",
     fires=["ImportError: libtorch_cuda.so: undefined symbol: ncclCommSplit"],
@@ -55,15 +50,25 @@ _PREBUILT = ("libtorch", "libc10", "libtensorflow", "libonnxruntime", "xla_", "l
 @loading.on_unbound
 def in_older_copy(startup: Startup, user: Loaded, wanted: Import) -> Finding | None:
     """Blame the library that the reference names, or else one that has a better copy."""
-    # What an unversioned reference of a library wants may be in its unknown host.
-    is_whole = startup.has_failed or (startup.target.is_program and not startup.process.not_found)
+    # The unknown host of a library may have loaded another copy.
+    if not (startup.has_failed or startup.target.is_program):
+        return None
+    is_whole = startup.has_failed or not startup.process.not_found
     names = user.file.needed if is_whole and not wanted.library else [wanted.library]
     for library in filter(None, map(startup.process.by_name.get, names)):
-        if startup.concerns_cuda(library.name):
-            copies = startup.copies(glob.escape(loading.leaf(library.name)), user)
-            better = next((path for path, file in copies.items() if file.satisfies(wanted)), None)
-            if better or wanted.library:
-                return _finding(startup, user, wanted, library, better)
+        better = startup.copy_of(loading.leaf(library.name), user, wanted)
+        if (better or wanted.library) and startup.concerns_cuda(library.name):
+            old = library.place.absolute()
+            headline = f"the {library.name} that is loaded lacks {demangle(wanted.symbol)}"
+            clues = [startup.evidence.clue(old, "comes first in the loader's search")]
+            fix = f"install a {library.name} as new as the one that it was built against"
+            if better:
+                clues.append(startup.evidence.clue(better, "has it"))
+                fix = (
+                    f"put {better.parent} before {old.parent} in the run path or in "
+                    "LD_LIBRARY_PATH, whichever names the older copy"
+                )
+            return Finding(OLDER_LIBRARY.name, "likely", headline, tuple(clues), fix)
     return None
 
 
@@ -75,10 +80,7 @@ def lacking_symbols(evidence: Evidence) -> Iterator[Finding]:
             yield _from_log(library, f"lacks {demangle(message.symbol)}", message)
     for notice in evidence.log.notices(_VERSION_NOT_FOUND)[:MOST_EXAMINED]:
         found = notice.file.leaf if notice.file else notice.symbol
-        wanted = Import("", notice.symbol)
-        if finding := loading.reproduced(evidence, notice.other_file, wanted, in_older_copy):
-            yield replace(finding, explains=(notice,))
-        elif loading.is_named_for_cuda(found):
+        if loading.is_named_for_cuda(found):
             yield _from_log(found, f"lacks the version {notice.symbol}", notice)
 
 
@@ -110,9 +112,7 @@ def failed_version_check(evidence: Evidence, notice: Notice) -> Iterator[Finding
     r"may need newer version of nvJitLink library", r"NvvmIR version \(\d+\) newer than tool"
 )
 def jit_linker_too_old(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
-    finding = _from_log("libnvJitLink", "is older than the NVRTC or NVVM that made the IR", notice)
-    fix = "install an nvJitLink at least as new as NVRTC and NVVM, and have the loader take it"
-    yield replace(finding, fix=f"{fix}: an older one in LD_LIBRARY_PATH wins over pip's")
+    yield _from_log("libnvJitLink", "is older than the NVRTC or NVVM that made the IR", notice)
 
 
 @on_notice(r"CUDA driver is a stub library", r"cudaErrorStubLibrary", r"CUDA_ERROR_STUB_LIBRARY")
@@ -123,36 +123,6 @@ def stub_loaded(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
         "that the driver's own libcuda.so.1 is found"
     )
     yield Finding(OLDER_LIBRARY.name, "likely", headline, fix=fix)
-
-
-def _finding(
-    startup: Startup, user: Loaded, wanted: Import, library: Loaded, better: Path | None
-) -> Finding:
-    evidence, place = startup.evidence, library.place
-    found = Path(os.path.abspath(place.path))
-    headline = f"the {library.name} that is loaded lacks {demangle(wanted.symbol)}"
-    clues: tuple[Clue, ...] = (
-        evidence.clue(user.file.path, f"was linked against a {library.name} that has it"),
-        evidence.clue(found, f"lacks it, and is found through {startup.describe(place)}"),
-    )
-    if not better:
-        fix = f"install a {library.name} as new as the one that it was built against; none is here"
-        return Finding(OLDER_LIBRARY.name, "likely", headline, clues, fix)
-    old, new = evidence.name(found.parent), evidence.name(better.parent)
-    if place.owner:
-        fix = f"link {evidence.name(place.owner.path)} with {new} before {old} in its -rpath"
-    elif place.route == LIBRARY_PATH:
-        fix = f"put {better.parent} before {found.parent} in LD_LIBRARY_PATH, where that is set"
-    else:
-        fix = f"upgrade {found}, or link with {loading.run_path_flag([better.parent])}"
-    clues += (evidence.clue(better, "has it"),)
-    # This does not help against an RPATH, which is searched first.
-    left = {each for _, each in Startup(evidence, startup.target, [better.parent]).unbound}
-    if wanted in left or left.difference(each for _, each in startup.unbound):
-        return Finding(OLDER_LIBRARY.name, "likely", headline, clues, fix)
-    commands = (loading.prepend([better.parent]),)
-    fix += "; the command below does for one shell"
-    return Finding(OLDER_LIBRARY.name, "certain", headline, clues, fix, commands=commands)
 
 
 def _library_by_name(wanted: Undefined) -> str:
@@ -166,20 +136,9 @@ def _library_by_name(wanted: Undefined) -> str:
 
 
 def _from_log(library: str, remark: str, message: Message) -> Finding:
-    if library.lower().endswith(".dll"):
-        fix = f"keep one release of {library} and its companions on PATH, the one that is wanted"
-        check = ""
-    else:
-        fix = (
-            f"an older {library} wins the loader's search: unset LD_LIBRARY_PATH, or put the "
-            "right copy's folder first in it (pip's are in site-packages/nvidia/*/lib); if there "
-            "is only one copy, upgrade it"
-        )
-        stem = shlex.quote(library.removeprefix("lib").partition(".so")[0])
-        check = f"LD_DEBUG=libs PROGRAM 2>&1 | grep 'calling init' | grep -i {stem}"
     headline = f"the {library} that was loaded is not the one that the program was built for"
     clues = (Clue(library, remark),)
-    return Finding(OLDER_LIBRARY.name, "likely", headline, clues, fix, check, explains=(message,))
+    return Finding(OLDER_LIBRARY.name, "likely", headline, clues, explains=(message,))
 
 
 @on_guess(DRIVER_PARTS_DIFFER)

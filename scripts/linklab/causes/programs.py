@@ -57,19 +57,12 @@ def two_runtimes(evidence: Evidence) -> Iterator[Finding]:
         for library in libraries:
             kernels = sorted(library.kernels & user.wanted)
             if kernels and (_has_own_runtime(user) or _has_own_runtime(library)):
-                yield Finding(
-                    "duplicate-cudart",
-                    "likely",
-                    f"the launch of {demangle(kernels[0])} crosses two copies of the CUDA runtime",
-                    (
-                        evidence.clue(library, f"registers the kernel with {_runtime(library)}"),
-                        evidence.clue(user, f"launches it through {_runtime(user)}"),
-                    ),
+                headline = f"the launch of {demangle(kernels[0])} crosses two CUDA runtimes"
+                clues = (
+                    evidence.clue(library, "registers the kernel with one copy of the runtime"),
+                    evidence.clue(user, "launches it through another"),
                 )
-
-
-def _runtime(unit: Binary) -> str:
-    return "its own static runtime" if _has_own_runtime(unit) else "the shared runtime"
+                yield Finding(DUPLICATE_CUDART.name, "likely", headline, clues)
 
 
 @on_files

@@ -3,8 +3,6 @@
 import os
 import posixpath
 import re
-import shlex
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, wraps
@@ -12,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 from linklab.binaries.dynamic import Import, Loadable
-from linklab.binaries.installations import in_site, library_folders, library_path, matches, site_of
+from linklab.binaries.installations import library_folders, library_path, matches, site_of
 from linklab.engine.evidence import Evidence
 from linklab.engine.registry import on_files, on_log
 from linklab.findings import Finding
-from linklab.link.loader import Loaded, Process, SearchedPath
+from linklab.link.loader import Loaded, Process
 from linklab.model.log import FileName, Stage
 from linklab.model.releases import nvidia_library
 from linklab.symbols import demangle_all
@@ -36,9 +34,7 @@ class Startup:
         self.target = target
         self.has_failed = bool(evidence.log.undefined(Stage.LOAD))
         self.process = Process([*map(str, folders), *library_path()], _read_files(evidence))
-        self.hosts = [] if target.is_program else _hosts(target)
-        for path in (*self.hosts, target.path):
-            self.process.load(path)
+        self.process.load(target.path)
 
     @cached_property
     def unbound(self) -> list[tuple[Loaded, Import]]:
@@ -59,42 +55,25 @@ class Startup:
     @cached_property
     def project_libraries(self) -> list[Path]:
         """The shared libraries of the build that holds the target."""
-        files, home = self.evidence.files, self.target.path.parent
-        if site_of(self.target.path):
-            return matches(home, "*.so*")
+        files = self.evidence.files
         around = [f for f in (*files.given, files.directory) if f in self.target.path.parents]
-        listed = files.listing(around[0]) if around else []
-        near = matches(home, "*.so*", "lib*/*.so*", "../lib*/*.so*")
-        paths = [*near, *(path for path in listed if ".so" in path.suffixes)]
-        return list(dict.fromkeys(Path(os.path.normpath(path)) for path in paths))
+        listed = files.listing(around[0]) if around and not site_of(self.target.path) else []
+        near = matches(self.target.path.parent, "*.so*", "lib*/*.so*", "../lib*/*.so*")
+        return [*near, *(path for path in listed if ".so" in path.suffixes)]
 
-    def copies(self, pattern: str, user: Loaded) -> dict[Path, Loadable]:
-        """The libraries that fit a pattern, wherever they lie. The best for a file come first."""
-        searched = [place.path.parent for place in self.process.places("any", user)]
-        folders = [
-            *searched,
-            *(folder.with_name("lib") for folder in searched if folder.name == "lib64"),
-            *(path.parent for path in self.project_libraries),
-            *library_folders(self.target.path),
-        ]
-        # No search path can name a folder that has a separator in it.
-        names = (
-            f for f in dict.fromkeys(map(os.path.abspath, folders)) if not re.search("[:;]", f)
-        )
-        found = {
-            path: file
-            for name in names
-            for path in matches(Path(name), pattern)
-            if (file := self.process.read(path))
-            and file.machine == self.target.machine
-            and file.path.parent.name != "stubs"
-        }
-        imports = user.file.imports
-        return dict(sorted(found.items(), key=lambda copy: -sum(map(copy[1].satisfies, imports))))
-
-    def is_own(self, user: Loaded) -> bool:
-        """Whether `inspect` answers for a file. A host may load its own in ways that none shows."""
-        return not self.hosts or user.file is self.target
+    def copy_of(self, name: str, user: Loaded, wanted: Import | None = None) -> Path | None:
+        """The first usable copy of a library: on the search path, in the build, or installed."""
+        for path in (
+            *self.process.places(name, user),
+            *(path for path in self.project_libraries if path.name == name),
+            *(folder / name for folder in library_folders()),
+        ):
+            file = self.process.read(path)
+            if not file or file.machine != self.target.machine or file.path.parent.name == "stubs":
+                continue
+            if not wanted or file.satisfies(wanted):
+                return Path(os.path.abspath(path))
+        return None
 
     def concerns_cuda(self, name: str) -> bool:
         """Tell NVIDIA's libraries, and a CUDA project's own, from the rest of the system's."""
@@ -103,22 +82,8 @@ class Startup:
         own = (self.uses_cuda or _uses_cuda(f) for f in map(self.process.read, paths) if f)
         return is_named_for_cuda(name) or (not _SYSTEM_LIBRARY.match(name) and any(own))
 
-    def describe(self, place: SearchedPath) -> str:
-        """Say why the loader looks in a place."""
-        owner = f" of {self.evidence.name(place.owner.path)}" if place.owner else ""
-        return place.route + owner
-
 
 Rule = Callable[[Startup, Loaded, Import], Finding | None]
-
-
-def _hosts(library: Loadable) -> list[Path]:
-    """The Python that would import an extension, and what its framework has loaded by then."""
-    patterns = ["../../../bin/python3"]
-    if any(name.startswith(("libc10", "libtorch")) for name in library.needed):
-        patterns += ["torch/lib/libtorch_global_deps.so", "torch/lib/libtorch_python.so"]
-    patterns += [f"tensorflow/{name}" for name in library.needed if "tensorflow" in name]
-    return in_site(library.path, *patterns)
 
 
 def is_named_for_cuda(name: str) -> bool:
@@ -130,54 +95,15 @@ def _uses_cuda(file: Loadable) -> bool:
     return ".nv_fatbin" in file.names or any(map(nvidia_library, file.needed))
 
 
-def prepend(folders: Sequence[Path]) -> str:
-    """A shell command that puts folders first in the search. An empty entry would mean `.`."""
-    value = shlex.quote(":".join(map(str, folders)))
-    return f'export LD_LIBRARY_PATH={value}"${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"'
-
-
-def run_path_flag(folders: Iterable[str | Path]) -> str:
-    """The option that sets a run path, as both nvcc and g++ take it. nvcc refuses `-Wl`."""
-    return shlex.join(["-Xlinker", f"-rpath={':'.join(map(str, folders))}"])
-
-
 def leaf(path: str) -> str:
     """A library's file name, from a path of Linux or of Windows."""
     return posixpath.basename(path.replace("\\", "/"))
 
 
 def startups_for(evidence: Evidence, name: FileName | None) -> Iterator[Startup]:
-    """The loads that may have printed a message about a file. There are none for a foreign log.
-
-    Python names no file when an extension lacks a library. The extensions beside the source that
-    was running may then be meant, or those in the folder of the build.
-    """
-    directory = evidence.files.directory
+    """The load of the file that a message names. There is none for a log from elsewhere."""
     path = evidence.files.locate(name.path) if name else None
-    if name and not path and "/" not in name.path and (on_path := shutil.which(name.path)):
-        path = Path(on_path)
-    if not name or (path and path.suffix == ".py"):
-        near = matches(path.parent, "*.so") + in_site(path, "*.so") if path else []
-        yield from _startups(evidence, [*near, *matches(directory, "*.so", "build/*.so")][:50])
-    elif path:
-        for own in _startups(evidence, [path]):
-            others = [] if own.target.is_program else matches(directory, "*")
-            hosts = _startups(evidence, (p for p in others if not {".so", ".o"} & {*p.suffixes}))
-            yield from (h for h in hosts if own.target in (each.file for each in h.process.files))
-            yield own
-
-
-def reproduced(
-    evidence: Evidence, name: FileName | None, logged: Import, rule: Rule
-) -> Finding | None:
-    """Put a reference to a rule, if the model fails to bind it too. It may name only a version."""
-    findings = (
-        rule(startup, user, wanted)
-        for startup in startups_for(evidence, name)
-        for user, wanted in startup.unbound
-        if logged.symbol in ("", wanted.symbol) and logged.version == wanted.version
-    )
-    return next(filter(None, findings), None)
+    return _startups(evidence, [path] if path else [])
 
 
 def on_unbound(rule: Rule) -> Rule:
@@ -187,8 +113,13 @@ def on_unbound(rule: Rule) -> Rule:
     @wraps(rule)
     def reported(evidence: Evidence) -> Iterator[Finding]:
         for message in evidence.log.undefined(Stage.LOAD)[:MOST_EXAMINED]:
-            wanted = Import(message.symbol, message.version)
-            if finding := reproduced(evidence, message.wanted_by, wanted, rule):
+            findings = (
+                rule(startup, user, wanted)
+                for startup in startups_for(evidence, message.wanted_by)
+                for user, wanted in startup.unbound
+                if (wanted.symbol, wanted.version) == (message.symbol, message.version)
+            )
+            if finding := next(filter(None, findings), None):
                 yield replace(finding, explains=(message,))
 
     @on_files
@@ -196,7 +127,7 @@ def on_unbound(rule: Rule) -> Rule:
     def predicted(evidence: Evidence) -> Iterator[Finding]:
         for startup in (s for s in inspected_startups(evidence) if s.uses_cuda):
             demangle_all(wanted.symbol for _, wanted in startup.unbound)
-            findings = (rule(startup, *each) for each in startup.unbound if startup.is_own(each[0]))
+            findings = (rule(startup, *each) for each in startup.unbound)
             for finding in islice(filter(None, findings), MOST_EXAMINED):
                 # Whatever starts the program may set LD_LIBRARY_PATH.
                 yield replace(finding, confidence="likely")

@@ -16,25 +16,16 @@ from linklab.binaries.dynamic import Import, Loadable
 from linklab.binaries.find import real_path
 from linklab.errors import InputError
 
-LIBRARY_PATH, SYSTEM = "LD_LIBRARY_PATH", "the system's folders"
 _ORIGIN = re.compile(r"\$(?:ORIGIN\b|\{ORIGIN\})")
-
-
-class SearchedPath(NamedTuple):
-    """A path that the loader tries, and why. `owner` is the file whose run path led there."""
-
-    path: Path
-    route: str = "its path"
-    owner: Loadable | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
-    """A file in a process. `parent` was the first to ask for it, as `name`."""
+    """A file in a process. `parent` was the first to ask for it, as `name`, and found `place`."""
 
     file: Loadable
     name: str
-    place: SearchedPath
+    place: Path
     parent: "Loaded | None" = None
 
 
@@ -67,17 +58,14 @@ class Process:
         return self.read_files[path]
 
     def load(self, path: Path) -> None:
-        """Start the program, or open one more file as dlopen would. It goes on past a failure."""
-        done, main = len(self.files), next(iter(self.files), None)
+        """Load a program or a library, and all that it needs. It goes on past a failure."""
         if file := self.read(path):
-            self._add(Loaded(file, str(path), SearchedPath(path), main))
-        if file and not main:
+            self._add(Loaded(file, str(path), path))
             for name in os.environ.get("LD_PRELOAD", "").replace(":", " ").split():
                 self._find(name, self.files[0])
-        while done < len(self.files):
-            user = self.files[done]
+        # The list grows as it is walked, which gives the loader's breadth-first order.
+        for user in self.files:
             self.not_found += filter(None, (self._find(name, user) for name in user.file.needed))
-            done += 1
 
     def binds(self, wanted: Import) -> bool:
         """Tell whether a reference succeeds, be it at load or at its first call."""
@@ -89,31 +77,27 @@ class Process:
             files = [library, *files]
         return any(loaded.file.satisfies(wanted) for loaded in files)
 
-    def places(self, name: str, user: Loaded) -> Iterator[SearchedPath]:
+    def places(self, name: str, user: Loaded) -> Iterator[Path]:
         """The paths that the loader tries, in order, for a library that a file needs."""
         if "/" in name:
-            yield SearchedPath(_expand(name, user))
+            yield _expand(name, user)
             return
         # An RPATH also serves everything that its file brings in. A RUNPATH serves that file alone.
         owner = None if user.file.runpath else user
         while owner:
-            for folder in owner.file.rpath:
-                yield SearchedPath(_expand(folder, owner) / name, "the RPATH", owner.file)
+            yield from (_expand(folder, owner) / name for folder in owner.file.rpath)
             owner = owner.parent
-        for folder in self.library_path:
-            yield SearchedPath(_expand(folder, self.files[0]) / name, LIBRARY_PATH)
-        for folder in user.file.runpath:
-            yield SearchedPath(_expand(folder, user) / name, "the RUNPATH", user.file)
-        for path in installations.system_copies(name):
-            yield SearchedPath(path, SYSTEM)
+        yield from (_expand(folder, self.files[0]) / name for folder in self.library_path)
+        yield from (_expand(folder, user) / name for folder in user.file.runpath)
+        yield from installations.system_copies(name)
 
     def _find(self, name: str, user: Loaded) -> NotFound | None:
         if name in self.by_name:
             return None
         for place in self.places(name, user):
-            file = self.read(place.path)
-            if not file and os.access(place.path, os.R_OK):
-                return NotFound(name, user, place.path)
+            file = self.read(place)
+            if not file and os.access(place, os.R_OK):
+                return NotFound(name, user, place)
             if file and file.machine == user.file.machine:
                 self._add(Loaded(file, name, place, user))
                 return None
@@ -130,5 +114,5 @@ class Process:
 
 def _expand(path: str, owner: Loaded) -> Path:
     """`$ORIGIN` is a program's real folder, but the folder in which a library was found."""
-    home = owner.place.path if owner.parent else owner.file.path
+    home = owner.place if owner.parent else owner.file.path
     return Path(_ORIGIN.sub(lambda _: os.fspath(home.absolute().parent), path))

@@ -51,8 +51,6 @@ class Image:
     """Device functions other than kernels, with any linkage."""
     private_variables: frozenset[str] = frozenset()
     wanted: frozenset[str] = frozenset()
-    ptx_version: str = ""
-    """For PTX: the version of the language, such as `9.0`."""
     is_listed: bool = False
     """Its symbols were read, so that an empty set means that it has none."""
 
@@ -133,7 +131,7 @@ class Binary:
     """For a library or executable: the relocatable code that went into its device links."""
     extent: Extent = Extent()
     is_dumped: bool = False
-    """cuobjdump has read it. Otherwise only the headers of its images are known."""
+    """cuobjdump has read it. Otherwise its images are unknown."""
     occurrence: int = 1
     """Which of its archive's members of that name it is."""
 

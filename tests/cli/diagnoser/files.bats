@@ -96,22 +96,6 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   shows 'air.o has since changed drag\(float\)'
 }
 
-@test "a device link is stale when its object has got a new module id" {
-  take step.o link.o
-  nvcc -arch="$ARCH" -dc -Ddrag=thrust "$BATS_TEST_DIRNAME/src/air.cu"
-  run -1 linklab inspect link.o air.o
-  shows 'the device link is older than air.cu'
-}
-
-@test "a program shows a stale device link with no object beside it" {
-  g++ "$BATS_FILE_TMPDIR"/{step.o,air.o,link.o} -lcudart -o fresh
-  g++ "$BATS_FILE_TMPDIR"/{step.o,edited.o,link.o} -lcudart -o stale
-  finds_nothing inspect fresh
-  finds stale-dlink likely inspect stale
-  strip stale
-  finds stale-dlink likely inspect stale
-}
-
 @test "an empty device image, in the device-link object and in the program" {
   need older-arch
   take air.o step.o
@@ -258,15 +242,14 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   rm -r d
 }
 
-@test "without cuobjdump it says so, and goes on with host symbols and architectures" {
+@test "without cuobjdump it says so, and goes on with host symbols" {
   take air.o step.o
   archive libair.a air.o
   CUOBJDUMP=absent refuses 'cuobjdump was not found' inspect .
-  shows "libair.a\(air.o\): relocatable object, .*$ARCH"
+  shows "libair.a\(air.o\): relocatable object"
   CUOBJDUMP=false refuses 'device symbols were not read' inspect .
   logged_verbosely g++ step.o air.o -lcudart -o run
   CUOBJDUMP=absent finds missing-dlink certain diagnose build.log
-  shows "-arch=$ARCH"
 }
 
 @test "too much device code makes the check incomplete, unless the library is NVIDIA's" {
@@ -277,7 +260,6 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   mv libglide.so libcufft.so
   finds_nothing inspect libcufft.so
   refuses 'not checked for each kernel' inspect --gpu "$ARCH" libcufft.so
-  finds no-kernel-image certain inspect --gpu 3.5 libcufft.so
 }
 
 @test "it changes no file, and runs no command from a log" {
