@@ -64,8 +64,13 @@ def in_process(startup: Startup, user: Loaded, wanted: Import) -> Finding | None
     """A symbol is there only for the other ABI."""
     if has_c_linkage(wanted.symbol) or not startup.uses_cuda:
         return None
-    evidence = startup.evidence
-    for file in (loaded.file for loaded in startup.process.files):
+    evidence, loaded = startup.evidence, [each.file for each in startup.process.files]
+    # A linker drops a library that gave it nothing, so the build's other files are searched too.
+    paths = [*startup.project_libraries, *(unit.path for unit in evidence.files.named.products())]
+    files = [*loaded, *filter(None, map(startup.process.read, paths))]
+    if any(file.satisfies(wanted) for file in files):
+        return None
+    for file in files:
         if twin := _twin(wanted.symbol, file.exports):
             abi, name = int(bool(_NEW_ABI.search(twin))), evidence.name(user.file.path)
             clues = (
@@ -73,7 +78,8 @@ def in_process(startup: Startup, user: Loaded, wanted: Import) -> Finding | None
                 evidence.clue(file.path, f"has that function, built with the value {abi}"),
             )
             headline = f"{name} needs {demangle(wanted.symbol)}"
-            return Finding(CXX_ABI_MISMATCH.name, "certain", headline, clues, _rebuild(abi))
+            sure: Confidence = "certain" if file in loaded else "likely"
+            return Finding(CXX_ABI_MISMATCH.name, sure, headline, clues, _rebuild(abi))
     return None
 
 
