@@ -117,13 +117,14 @@ def bench_libraries(libraries: Path) -> Iterator[Figure]:
 
 
 def bench_run(project: Path) -> Iterator[Figure]:
-    """Build a small program, then time the build again with nothing to do."""
+    """Build a small program, then time its link alone, whose own time varies least."""
     project.mkdir()
     (project / "main.cu").write_text("__global__ void go() {}\nint main() { go<<<1, 1>>>(); }\n")
     (project / "Makefile").write_text(MAKEFILE)
     measure(["make"], project)
-    bare = quickest("make, nothing to do", ["make"], project, {0})
-    ours = quickest("run -- make", [*LINKLAB, "run", "--", "make"], project, {0})
+    relink = ["make", "--what-if=main.o"]
+    bare = quickest("make, one link", relink, project, {0})
+    ours = quickest("run -- make", [*LINKLAB, "run", "--", *relink], project, {0})
     yield "seconds added", ours.wall - bare.wall, RUN_SECONDS
 
 
