@@ -9,7 +9,7 @@ from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.findings import Confidence
 from linklab.model import actions as act
-from linklab.model.binary import Binary, Form
+from linklab.model.binary import Binary, Form, Kind
 from linklab.model.log import BuildSystem, FileName, Stage, Undefined
 from linklab.symbols import (
     HANDSHAKE,
@@ -41,11 +41,23 @@ STALE_DLINK = Cause(
 def stale_links(evidence: Evidence) -> Iterator[Finding]:
     """A device link holds other code than the objects that it covers now have."""
     pool = evidence.files.named
+    modules = ((m, unit) for unit in pool.of_kind(Kind.RELOCATABLE) for m in unit.modules)
+    rebuilt = {_origin(module): unit for module, unit in modules if not pool.coverers[module]}
     for link in pool.device_links():
         for module in sorted(link.covers):
-            objects = pool.objects(module)
-            if objects and all(unit.modified >= link.modified for unit in objects):
+            objects, later = pool.objects(module), rebuilt.get(_origin(module))
+            if later and not objects and later.modified >= link.modified:
+                # The two may also belong to different configurations of the build.
+                finding = _renamed(evidence, module_source(module), link, later)
+                actions = (act.Rebuild(evidence.files.step_of(link)),)
+                yield replace(finding, confidence="likely", actions=actions)
+            elif objects and all(unit.modified >= link.modified for unit in objects):
                 yield from _compared(evidence, link, objects)
+
+
+def _origin(module: str) -> tuple[str, str]:
+    """An edit may change the end of a module's id. Its start stands for the source's path."""
+    return module.partition("_")[0], module_source(module)
 
 
 def _compared(evidence: Evidence, link: Binary, objects: Sequence[Binary]) -> Iterator[Finding]:
@@ -64,19 +76,33 @@ def _compared(evidence: Evidence, link: Binary, objects: Sequence[Binary]) -> It
         # An object from elsewhere may belong to another configuration of the build.
         is_its_own = step.command or objects[0].path.parent == link.path.parent
         sure: Confidence = "certain" if is_its_own else "likely"
-        headline = f"{evidence.name(link)} holds out-of-date device code"
+        headline = _stale(evidence, link)
         yield Finding(STALE_DLINK.name, sure, headline, clues, actions=(act.Rebuild(step),))
 
 
+@on_files
+def stale_products(evidence: Evidence) -> Iterator[Finding]:
+    """A program carries its device link's inputs too, so it shows a stale link by itself."""
+    pool = evidence.files.named
+    for product in pool.unaccompanied_products():
+        has_one_link = len(product.images) == len(product.targets)
+        # If its objects are here and its device link is not, nvcc made that on the way.
+        is_one_step = any(map(pool.objects, product.modules))
+        if has_one_link and not is_one_step and (name := _changed(product, product)):
+            clue = evidence.clue(product, f"has a newer {name} than the one that it runs")
+            # The inputs that it carries may also be those of another device link.
+            yield Finding(STALE_DLINK.name, "likely", _stale(evidence, product), (clue,))
+
+
 def _is_comparable(unit: Binary) -> bool:
-    forms = {image.form for image in unit.images}
+    forms = {image.form for image in unit.images + unit.input_images}
     return Form.MACHINE in forms and Form.LTO not in forms
 
 
 def _changed(unit: Binary, link: Binary) -> str:
     """Name a symbol whose linked body is not that of a unit's relocatable code, if there is one."""
     inputs = [c for c in code.cubins(unit) if c.is_relocatable] if _is_comparable(unit) else []
-    strong = {name for image in unit.images for name in image.strong}
+    strong = {name for image in unit.images + unit.input_images for name in image.strong}
     for source in inputs:
         own = [n for n in source.bodies if n in strong or private_name(n) != n]
         for output in (cubin for cubin in code.cubins(link) if not cubin.is_relocatable):
@@ -84,6 +110,10 @@ def _changed(unit: Binary, link: Binary) -> str:
                 if not is_device_runtime(name) and source.agrees_with(output, name) is False:
                     return demangle(private_name(name))
     return ""
+
+
+def _stale(evidence: Evidence, link: Binary) -> str:
+    return f"{evidence.name(link)} holds out-of-date device code"
 
 
 @on_fault(Flaw.UNDEFINED)

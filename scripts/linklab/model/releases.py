@@ -24,8 +24,8 @@ class NvidiaLibrary:
 
     family: str
     home: Literal["toolkit", "driver", "elsewhere"] = "toolkit"
-    wheel: str = ""
-    """For a library that is numbered as CUDA's major version is: its name on PyPI."""
+    is_numbered: bool = False
+    """The number in its name is CUDA's major version."""
     number: int = 0
 
     @property
@@ -36,15 +36,7 @@ class NvidiaLibrary:
     @property
     def cuda_major(self) -> int:
         """The major version of CUDA that has it, or 0 if the name does not tell."""
-        return self.number if self.wheel else 0
-
-    @property
-    def requirement(self) -> str:
-        """What to ask pip for, if the name tells."""
-        if self.cuda_major < 11:
-            return ""
-        suffix = f"-cu{self.number}" if self.number < 13 else f"=={self.number}.*"
-        return f"nvidia-{self.wheel}{suffix}"
+        return self.number if self.is_numbered else 0
 
     @property
     def origin(self) -> str:
@@ -56,16 +48,14 @@ class NvidiaLibrary:
         return "comes with the NVIDIA driver" if self.in_driver else "comes with the CUDA toolkit"
 
 
+_NUMBERED = "cudart cupti nvrtc cublas npp nvfatbin nvjitlink nvjpeg"
 _IN_DRIVER = "cuda nvcuda nvidia- nvml nvcuvid nvoptix nvdla nvrm_ nvmedia"
 _IN_TOOLKIT = """cudadevrt cudla cufft cufile culibos curand cusolver cusparse nvblas nvperf
     nvptxcompiler nvrtc-builtins nvtoolsext nvvm"""
 _ELSEWHERE = """cublasmp cudnn cudss cufftmp cusolvermp cusparselt custatevec cutensor nccl
     nvcaffe_parser nvcomp nvidia-container nvinfer nvjpeg2k nvonnxparser nvparsers nvshmem"""
 _LIBRARIES = (
-    NvidiaLibrary("cudart", wheel="cuda-runtime"),
-    NvidiaLibrary("cupti", wheel="cuda-cupti"),
-    NvidiaLibrary("nvrtc", wheel="cuda-nvrtc"),
-    *(NvidiaLibrary(n, wheel=n) for n in ("cublas", "npp", "nvfatbin", "nvjitlink", "nvjpeg")),
+    *(NvidiaLibrary(name, is_numbered=True) for name in _NUMBERED.split()),
     *(NvidiaLibrary(name) for name in _IN_TOOLKIT.split()),
     *(NvidiaLibrary(name, "driver") for name in _IN_DRIVER.split()),
     *(NvidiaLibrary(name, "elsewhere") for name in _ELSEWHERE.split()),

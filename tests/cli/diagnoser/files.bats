@@ -96,6 +96,22 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
   shows 'air.o has since changed drag\(float\)'
 }
 
+@test "a device link is stale when its object has got a new module id" {
+  take step.o link.o
+  nvcc -arch="$ARCH" -dc -Ddrag=thrust "$BATS_TEST_DIRNAME/src/air.cu"
+  run -1 linklab inspect link.o air.o
+  shows 'the device link is older than air.cu'
+}
+
+@test "a program shows a stale device link with no object beside it" {
+  g++ "$BATS_FILE_TMPDIR"/{step.o,air.o,link.o} -lcudart -o fresh
+  g++ "$BATS_FILE_TMPDIR"/{step.o,edited.o,link.o} -lcudart -o stale
+  finds_nothing inspect fresh
+  finds stale-dlink likely inspect stale
+  strip stale
+  finds stale-dlink likely inspect stale
+}
+
 @test "an empty device image, in the device-link object and in the program" {
   need older-arch
   take air.o step.o

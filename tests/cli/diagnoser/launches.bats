@@ -37,6 +37,16 @@ setup() {
   finds_nothing inspect .
 }
 
+@test "a program with the static runtime does not show whether it raises the stack limit" {
+  rm ./*.o
+  echo '__device__ int deep(int n) { return n < 2 ? n : deep(n - 1) * deep(n - 2); }
+    __global__ void k(int* p) { *p = deep(*p); } int main() { k<<<1, 1>>>(0); }' >deep.cu
+  nvcc -arch="$ARCH" -dc deep.cu
+  prints 'cannot be statically determined' nvcc -arch="$ARCH" deep.o -o run
+  finds unknown-stack-size likely inspect .
+  finds unknown-stack-size possible inspect run
+}
+
 @test "symbol versions keep the kernels of two libraries apart" {
   rm ./*.o
   local n flags=(-arch="$ARCH" -Xcompiler -fPIC)
