@@ -63,7 +63,7 @@ def test_a_link_to_a_folder_above_is_named_and_not_followed(build):
 
 def test_a_folder_that_cannot_be_read_makes_the_check_incomplete(build, monkeypatch):
     def scandir(folder, scandir=os.scandir):
-        if os.path.basename(folder) == "closed":
+        if str(folder).endswith("/closed"):
             raise PermissionError(13, "Permission denied")
         return scandir(folder)
 

@@ -1,6 +1,8 @@
 """The dynamic loader cannot find a library that a program or an extension needs."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -209,10 +211,14 @@ def _from_files(startup: Startup, missing: NotFound) -> Finding:
         return finding
     clue = evidence.clue(copy, "is the library that it wants, in a folder that is not searched")
     finding = replace(finding, clues=(clue,), fix=f"add {copy.parent} to LD_LIBRARY_PATH")
+    folder = str(copy.parent)
+    if copy in startup.project_libraries:
+        # The two can then be moved together, and a Makefile holds no path of one machine.
+        folder = f"$ORIGIN/{os.path.relpath(folder, user.path.parent)}"
     # nvcc refuses -Wl, and splits an option at a comma or a space.
-    if not re.fullmatch(r"[\w/.+@-]+", str(copy.parent)):
+    if not re.fullmatch(r"(?:\$ORIGIN)?[\w/.+@-]+", folder):
         return finding
-    flag = f"-Xlinker -rpath={copy.parent}"
+    flag = f"-Xlinker {shlex.quote(f'-rpath={folder}')}"
     if makers := evidence.files.makers(user.path):
         action = AddFlag(Step(str(user.path), command=makers[0]), flag)
         return replace(finding, fix="", actions=(action,))

@@ -1,5 +1,6 @@
 """Tells from a build's commands whether an action has been carried out."""
 
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,7 +17,8 @@ def machine_code(architectures: Iterable[str]) -> set[str]:
 
 def flags_of(text: str) -> set[str]:
     """Options as `Command.flags` has them."""
-    return {f"{name}={value}" if value else name for name, value, _ in options.read(text.split())}
+    given = options.read(shlex.split(text))
+    return {f"{name}={value}" if value else name for name, value, _ in given}
 
 
 def subject(action: do.FixAction, flow: Flow) -> Path | None:

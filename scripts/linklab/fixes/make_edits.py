@@ -92,11 +92,9 @@ class MakeEdits:
                 yield from self._moving(action.repeat)
 
     def _for_this_tool(self, flag: str) -> str:
-        """A recipe is read by make and then by the shell, and each would take `$ORIGIN`."""
-        words = flag.replace("$", "$$").split()
-        if not self._command.by_nvcc and words[0] == "-Xcompiler":
-            words = words[1:]
-        return " ".join(f"'{w}'" if "$" in w and "'" not in w else w for w in words)
+        """make would take the dollar of `$ORIGIN` for its own."""
+        flag = flag if self._command.by_nvcc else flag.removeprefix("-Xcompiler ")
+        return flag.replace("$", "$$")
 
     def _replacing(self, pattern: str, new: str, in_recipe: bool = False) -> Iterator[Edit]:
         for line in self._recipe if in_recipe else self._flags:

@@ -82,6 +82,18 @@ follow_the_report() {
   lacks 'rm |patch'
 }
 
+@test "a run path to a library of the project is relative, and nvcc takes it" {
+  mkdir lib
+  echo 'int g() { return 0; }' | g++ -x c++ -shared -fPIC - -o lib/libg.so
+  echo 'int g(); __global__ void k() {} int main() { return g(); }' >main.cu
+  makefile "app: main.cu\n\tnvcc -arch=$ARCH \$^ -Llib -lg -o \$@"
+  run -0 linklab run -- make
+  follow_the_report
+  grep -F '$$ORIGIN/lib' Makefile
+  make
+  ./app
+}
+
 @test "an architecture that nvcc lacks is traced to its variable" {
   makefile 'OTHER = 21' 'SM = 21' 'app: main.cu inc.cu\n\t@nvcc -arch=sm_$(SM) -rdc=true $^ -o $@'
   run -2 linklab run -- make
