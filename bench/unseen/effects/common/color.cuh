@@ -1,0 +1,7 @@
+#pragma once
+
+namespace fx {
+
+__device__ float luma(float x);
+
+}

@@ -1,0 +1,12 @@
+include_guard(GLOBAL)
+
+function(flow_add_library)
+  cmake_parse_arguments(ARG "RELOCATABLE" "NAME" "SOURCES;DEPENDS" ${ARGN})
+  set(target flow_${ARG_NAME})
+  add_library(${target} STATIC ${ARG_SOURCES})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC ${ARG_DEPENDS})
+  if(ARG_RELOCATABLE)
+    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  endif()
+endfunction()

@@ -1,0 +1,6 @@
+#pragma once
+
+struct Material {
+  __device__ float conductivity(float x) const;
+  float k;
+};

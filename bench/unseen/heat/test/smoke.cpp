@@ -1,0 +1,7 @@
+void step(float* v, int n);
+
+int main() {
+  float* v = nullptr;
+  step(v, 256);
+  return 0;
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+void drop(float* v, int n);

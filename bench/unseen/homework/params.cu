@@ -1,0 +1,1 @@
+__constant__ float gravity = 9.81f;

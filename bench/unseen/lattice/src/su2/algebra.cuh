@@ -1,0 +1,7 @@
+#pragma once
+
+namespace su2 {
+
+__device__ float trace(float x);
+
+}

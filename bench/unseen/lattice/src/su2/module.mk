@@ -1,0 +1,2 @@
+sources += src/su2/algebra.cu
+sources += src/su2/plaquette.cu

@@ -1,0 +1,1 @@
+sources += src/update/heatbath.cu

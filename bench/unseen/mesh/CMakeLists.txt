@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.20)
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 80)
+endif()
+project(Mesh VERSION 0.3.1 LANGUAGES CXX CUDA)
+
+option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
+option(MESH_BUILD_TESTS "Build the tests" OFF)
+
+add_subdirectory(geometry)
+add_subdirectory(apps)
+if(MESH_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

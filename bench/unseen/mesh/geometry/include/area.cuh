@@ -1,0 +1,7 @@
+#pragma once
+
+namespace geo {
+
+__device__ float triangle_area(float x);
+
+}

@@ -1,0 +1,7 @@
+void preprocess(float* v, int n);
+
+int main() {
+  float* v = nullptr;
+  preprocess(v, 256);
+  return 0;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace options {
+
+__device__ float call_payoff(float x);
+
+}

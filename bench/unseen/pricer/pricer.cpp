@@ -1,0 +1,7 @@
+void price(float* v, int n);
+
+int main() {
+  float* v = nullptr;
+  price(v, 256);
+  return 0;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace dsp {
+
+__device__ float hann(float x);
+
+}

@@ -1,0 +1,1 @@
+ADD_LIBRARY(rng STATIC xorshift.cu)

@@ -1,0 +1,3 @@
+#pragma once
+
+__device__ unsigned next_random(unsigned x);
