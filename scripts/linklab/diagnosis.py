@@ -127,6 +127,6 @@ def conclude(
     """Give the findings their fixes. Only a fix that was tried out becomes a patch."""
     findings = [anchored(finding, project) for finding in found if finding.cause not in ignore]
     cure = try_out(findings) if try_out else Cure([Placing() for _ in findings])
-    advised, patch = advise(findings, registry.causes(), project, here, cure)
+    advised, patch = advise(findings, registry.causes(), project, here, cure, scene.log)
     ignored = [finding.cause for finding in found if finding.cause in ignore]
     return Diagnosis(advised, scene, project, unexplained(scene.log, found), patch, ignored)

@@ -48,14 +48,14 @@ def tried(folder, *actions):
     with asked(folder) as (project, scratch):
         findings = [anchored(Finding("missing-rdc", "certain", "x", actions=actions), project)]
         cure = Trial(project, scratch, lambda *_: []).cure(findings)
-        return advise(findings, registry.causes(), project, folder, cure)[0][0]
+        return advise(findings, registry.causes(), project, folder, cure, Log())[0][0]
 
 
 def advised(folder, *actions, log="", cause="missing-rdc", command=()):
     """The finding with these actions, when nothing is tried."""
     project = discover(folder, read_log(log), command=command)
     findings = [Finding(cause, "certain", "it fails", actions=actions)]
-    return advise(findings, registry.causes(), project, folder, Cure([Placing()]))[0][0]
+    return advise(findings, registry.causes(), project, folder, Cure([Placing()]), Log())[0][0]
 
 
 def apply(folder, patch):

@@ -49,6 +49,26 @@ def test_a_canned_recipe_and_a_list_that_eval_fills_give_the_user_s_words(tmp_pa
     assert "+\t$(NVCC) $(GPUS) $^" in tried(tmp_path, do.AddDeviceLink(APP, (), SM_90)).patch
 
 
+def test_a_flag_goes_to_the_configuration_that_was_built(tmp_path):
+    modes = "ifdef DEBUG\nGPU = -G\nelse\nGPU = -O2\nendif\n"
+    write(tmp_path, {"Makefile": f"{modes}app: a.cu\n\tnvcc $(GPU) $< -o $@\n"})
+    apply(tmp_path, tried(tmp_path, do.AddFlag(APP, "-dlto")).patch)
+    assert commands(tmp_path) == ["nvcc -O2 -dlto a.cu -o app"]
+    assert commands(tmp_path, "DEBUG=1") == ["nvcc -G a.cu -o app"]
+
+
+def test_a_flag_is_dropped_in_its_long_spelling_and_for_one_target(tmp_path):
+    write(tmp_path, {"Makefile": "app: F += --use_fast_math\napp: a.cu\n\tnvcc $(F) $< -o $@\n"})
+    assert tried(tmp_path, do.DropFlag(APP, "-use_fast_math")).where == (Place("Makefile", 1),)
+
+
+def test_a_built_in_link_gets_its_library_after_the_objects(tmp_path):
+    write(
+        tmp_path, {"Makefile": "CC = g++\nLDFLAGS = -L.\nLDLIBS = -lm\napp: app.o\n", "app.o": ""}
+    )
+    assert "+LDLIBS = -lm -lcudart" in tried(tmp_path, do.AddInput(APP, "-lcudart")).patch
+
+
 def test_several_flags_of_one_variable_are_forwarded(tmp_path):
     write(tmp_path, {"Makefile": "F = -Wall -fPIC\napp: a.cu\n\tnvcc $(F) $< -o $@\n"})
     actions = (do.ReplaceFlag(APP, flag, f"-Xcompiler={flag}") for flag in ("-Wall", "-fPIC"))

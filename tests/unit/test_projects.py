@@ -46,6 +46,13 @@ def test_a_ninja_build_s_files_are_found_without_asking_ninja(tmp_path):
     assert discover(tmp_path, read_log("")).record.build_folders == (tmp_path / "b",)
 
 
+def test_a_compiler_s_message_gives_the_line_of_the_source(tmp_path):
+    write(tmp_path, {"a.cu": "\n" * 9})
+    words = 'calling a __host__ function("cudaDeviceSynchronize") from a __global__ function("k")'
+    (finding,) = diagnose_text(f"a.cu(7): error: {words} is not allowed", tmp_path)
+    assert finding.where == (Place("a.cu", 7),)
+
+
 def test_compile_commands_serve_where_there_is_nothing_else(tmp_path):
     entry = {"directory": str(tmp_path), "arguments": ["nvcc", "-dc", "a.cu"]}
     write(tmp_path, {"compile_commands.json": json.dumps([entry])})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from linklab.engine import Cause, Evidence, Finding, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
+from linklab.model.actions import DeclareOnce
 from linklab.model.log import BuildSystem, Notice, Topic
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
@@ -47,7 +48,9 @@ def declarations_differ(evidence: Evidence, notice: Notice) -> Iterator[Finding]
     )
     matter = notice.found.lower() or "size"
     headline = f"two files disagree on the {matter} of {demangle(notice.symbol)}"
-    yield Finding(SIZE_MISMATCH.name, "certain", headline, clues)
+    units = filter(None, map(evidence.files.unit, (notice.other_file, notice.file)))
+    actions = tuple(DeclareOnce(evidence.files.step_of(unit), notice.symbol) for unit in units)
+    yield Finding(SIZE_MISMATCH.name, "certain", headline, clues, actions=actions)
 
 
 @on_notice(

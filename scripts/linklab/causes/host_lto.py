@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from linklab.engine import Cause, Clue, Evidence, Finding, on_notice
+from linklab.model.actions import ReplaceFlag, Step
 from linklab.model.log import BuildSystem, Notice, Topic
 
 HOST_LTO_FATBIN = Cause(
@@ -24,7 +25,17 @@ _LABEL_LOST = Topic(r"undefined reference to \W?fatbinData\b", order=-1)
 @on_notice(r"fatbinData\W* (?:is )?already defined", r"Error: .{0,100}fatbinData")
 def merged(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     clue = Clue("-flto", "puts them in one assembler file, and each has a label fatbinData")
-    yield Finding(HOST_LTO_FATBIN.name, "certain", "host LTO merged two CUDA objects", (clue,))
+    command = evidence.failed_with(notice, "-flto")
+    actions = (ReplaceFlag(Step(command.output, command=command), "-flto"),) if command else ()
+    headline = "host LTO merged two CUDA objects"
+    yield Finding(
+        HOST_LTO_FATBIN.name,
+        "certain",
+        headline,
+        (clue,),
+        HOST_LTO_FATBIN.fix_for(evidence.build_system),
+        actions=actions,
+    )
 
 
 @on_notice(_LABEL_LOST)

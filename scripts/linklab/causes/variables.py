@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from linklab.binaries import ptx
 from linklab.engine import Cause, Evidence, Finding, on_files
+from linklab.model.actions import DeclareOnce
 from linklab.model.binary import Binary, Kind
 from linklab.symbols import demangle, private_name
 
@@ -42,8 +43,11 @@ def _private_copy(evidence: Evidence, name: str, symbols: dict[Binary, str]) -> 
                 evidence.clue(reader, "reads another copy, which stays zero"),
             )
             headline = f"each file has its own copy of the device variable {demangle(name)}"
+            actions = (DeclareOnce(evidence.files.step_of(owner), name),)
             if symbols[owner] in ptx.variables(owner)[0]:
                 return Finding("extern-variable-without-rdc", "likely", headline, clues)
             if owner in setters:
-                return Finding(STATIC_CONSTANT_IN_HEADER.name, "likely", headline, clues)
+                return Finding(
+                    STATIC_CONSTANT_IN_HEADER.name, "likely", headline, clues, actions=actions
+                )
     return None

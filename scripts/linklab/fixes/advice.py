@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from linklab.findings import Finding, Place
@@ -18,10 +19,12 @@ from linklab.fixes.trial import Cure, Placing, matters
 from linklab.model import actions as do
 from linklab.model.cause import Cause
 from linklab.model.command import Command
-from linklab.model.log import BuildSystem
+from linklab.model.log import BuildSystem, Log
 from linklab.observe.flow import real
 from linklab.observe.project import Project, resolved
 
+_SOURCE_LINE = re.compile(r"([^:(]+)[:(](\d{1,7})[):\d]*: error")
+_MOST_QUOTED = 5
 _MESON_TARGET = r"(?:executable|library|module)\(\s*'(?:lib)?"
 
 
@@ -66,6 +69,7 @@ def advise(
     project: Project,
     here: Path,
     cure: Cure,
+    log: Log,
 ) -> tuple[list[Finding], Patch]:
     """Each finding's patch applies after those of the findings before it."""
     words = Phrasing(project, resolved(here))
@@ -77,7 +81,7 @@ def advise(
             advised.append(_as_edits(finding, placing.draft, draft, words))
             draft, last = placing.draft, len(advised) - 1
         else:
-            advised.append(_in_words(finding, causes[finding.cause], placing, words))
+            advised.append(_in_words(finding, causes[finding.cause], placing, words, log))
     if cure.is_proved:
         if sum(map(matters, findings)) == 1 and findings[last].explains:
             # The real tools gave its messages, and no longer do once its fix alone is made.
@@ -115,7 +119,9 @@ def _as_edits(finding: Finding, draft: Draft, since: Draft, words: Phrasing) -> 
     )
 
 
-def _in_words(finding: Finding, cause: Cause, placing: Placing, words: Phrasing) -> Finding:
+def _in_words(
+    finding: Finding, cause: Cause, placing: Placing, words: Phrasing, log: Log
+) -> Finding:
     """Exact advice wins over a stock sentence, unless that is in the build system's own terms."""
     project, actions = words.project, finding.actions
     stock = cause.fix_for(project.system)
@@ -132,7 +138,8 @@ def _in_words(finding: Finding, cause: Cause, placing: Placing, words: Phrasing)
     if target and not actions and matters(finding) and project.record.commands:
         lines.append(f"the target is {target}")
     draft = Draft()
-    spans = placing.places or _places(finding, steps, project, draft)
+    quoted = list(_named_by_compiler(finding, log, project, draft)) if not actions else []
+    spans = quoted or placing.places or _places(finding, steps, project, draft)
     where = dict.fromkeys(Place(words.name(span.file), draft.line_of(span)) for span in spans)
     # make notices no changed flag, so what the step made has to go.
     made = filter(None, (project.told.output_of(action.step) for action in actions))
@@ -154,6 +161,19 @@ def _steps(finding: Finding, project: Project) -> list[Command]:
         named = [real(clue.path) for clue in finding.clues if clue.path]
         outputs = [*project.failed[:1]] if finding.explains and project.failed else [*named]
     return [flow.makers[each] for each in dict.fromkeys(outputs) if each and each in flow.makers]
+
+
+def _named_by_compiler(
+    finding: Finding, log: Log, project: Project, draft: Draft
+) -> Iterator[Span]:
+    """The source lines that a finding's own messages point at."""
+    folders = [project.folder, *project.record.build_folders]
+    for error in (
+        error for error in log.errors if error.message in finding.explains[:_MOST_QUOTED]
+    ):
+        if found := _SOURCE_LINE.match(error.text):
+            files = filter(draft.text, (resolved(folder / found[1]) for folder in folders))
+            yield from (draft.line(file, int(found[2])) for file in islice(files, 1))
 
 
 def _places(

@@ -16,6 +16,7 @@ _NVCC = r"[\w/.$(){}-]*nvcc(?![\w.])|\$[({]\w*(?:NVCC|CUCC|CUDACC|CUDA_?CXX|CUDA
 _HOST_COMPILER = r"(?<![\w/.-])(?:[gc]\+\+|g?cc)(?=\s)|\$[({]\w*(?:CXX|CC|LD|LINK|LINKER)[)}]"
 _ARCHITECTURE = rf"--?(?:arch|code|gencode|gpu-architecture|generate-code)[= ]\s*{WORD}"
 _BEFORE_MODE = r"(?<=\s)(?=-(?:c|dc|dlink|o|shared)\s)"
+_ALWAYS_RIGHT = ("-fPIC", "-Xcompiler -fPIC")
 _END = r"(?<=[^\s\\;&|])(?=[\s\\]*(?:;|&&|\|\||\Z))"
 
 
@@ -71,9 +72,11 @@ class MakeEdits:
                 name, equals, _ = flag.partition("=")
                 if equals and not flag.startswith("-X"):
                     yield from self._replacing(rf"-?{re.escape(name)}[= ]\w+", flag)
+                if flag not in _ALWAYS_RIGHT:
+                    yield from self._adding_to_this_configuration(self._for_this_tool(flag))
                 yield from self._adding(self._for_this_tool(flag))
             case do.DropFlag(flag=flag):
-                yield from self._dropping(re.escape(flag).replace("=", "[= ]"), self._flags)
+                yield from self._dropping("-?" + re.escape(flag).replace("=", "[= ]"), self._flags)
                 yield from self._moving_to_compiles(flag)
             case do.ReplaceFlag(flag=flag, by=by):
                 yield from self._replacing_flag(flag, by)
@@ -103,6 +106,12 @@ class MakeEdits:
     def _adding(self, flag: str) -> Iterator[Edit]:
         yield from self._replacing(_BEFORE_MODE, f"{flag} ")
         yield from self._replacing(_END, f" {flag}")
+
+    def _adding_to_this_configuration(self, flag: str) -> Iterator[Edit]:
+        """The recipe serves every configuration, and a flag such as -dlto may break another."""
+        for value in filter(self._lines.is_one_of_several, self._variables):
+            if self._draft.matches(r"(?<!\S)-\w", value):
+                yield from ([(end, f" {flag}")] for end in self._draft.matches(_END, value))
 
     def _dropping(self, pattern: str, lines: Sequence[Span]) -> Iterator[Edit]:
         """Remove one word, with the option that forwards it."""

@@ -23,7 +23,7 @@ _EVALUATED = re.compile(r"\$\(eval\s+([\w.-]+)\s*[+?:]?=")
 _DEFINE = re.compile(r"\s*define\s+([\w.-]+)")
 _CONDITION = re.compile(r"\s*(?:ifn?eq|ifn?def|else|endif)\b|\s*$")
 _NAME = re.compile(r"\$[({](?:call\s+)?([\w.-]+)(?=[)}:,])")
-_BUILT_IN = ("CXXFLAGS", "CFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS")
+_BUILT_IN = ("LDLIBS", "LOADLIBES", "CXXFLAGS", "CFLAGS", "CPPFLAGS", "LDFLAGS")
 
 
 class MakeLines:
@@ -57,6 +57,10 @@ class MakeLines:
     def name_of(self, value: Span) -> str:
         """The variable to which some text is assigned, or '' if it is no such text."""
         return next((name for name, spans in self._values.items() if value in spans), "")
+
+    def is_one_of_several(self, value: Span) -> bool:
+        """Whether its variable is also assigned elsewhere, as for another configuration."""
+        return len(self._values.get(self.name_of(value), [])) > 1
 
     def _around(self, command: Command) -> tuple[list[Span], list[Span]]:
         """The lines above the start of a command's recipe, nearest first, and those from it on."""

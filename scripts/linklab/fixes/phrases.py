@@ -28,6 +28,10 @@ PLAIN: Phrases = {
     do.Rebuild: "build {step} again",
     do.MarkInline: "mark the header's definition of {symbol} inline",
     do.DefineOnce: "remove or rename the definition of {symbol} in {step}",
+    do.DeclareOnce: (
+        "declare {symbol} once, in a header that every file includes (a variable as extern), "
+        "define it in one .cu file, and compile with -dc"
+    ),
     do.MarkDevice: "mark the definition of {symbol} __host__ __device__",
     do.Instantiate: "instantiate {symbol} explicitly, in the file that has the template's body",
     do.AddCLinkage: 'declare {symbol} extern "C" in {step}',

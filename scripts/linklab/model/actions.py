@@ -175,6 +175,10 @@ class DefineOnce(SourceEdit):
     """Keep one definition and remove or rename the others, such as this step's. No patch can."""
 
 
+class DeclareOnce(SourceEdit):
+    """Let every file see one declaration of a variable or function. No patch can."""
+
+
 class MarkDevice(SourceEdit):
     """Make a host function `__host__ __device__`."""
 

@@ -29,7 +29,7 @@ follow_the_report() {
 
 @test "a shell loop that hides a failed compile gets one finding, and no value is frozen" {
   makefile "GPU = -arch=$ARCH" 'app:' '\tfor f in $(wildcard *.cu); do nvcc $(GPU) -c $$f -o $$f.o; done; true' \
-    '\tg++ *.o -lcudart -o app'
+    '\tg++ *.o -lcudart_static -o app'
   run -2 linklab run -- make
   [[ $(grep -c 'linklab explain' <<<"$output") == 1 ]]
   shows 'explain missing-rdc'
