@@ -145,6 +145,9 @@ complete_the_copy() {
   rm grades.md recipes/static-library/.env
   mkdir elsewhere
   tar -xf dist/cuda-link-lab-*.tar.gz -C elsewhere --strip-components=1
+  # A checkout may keep the emptied folder of a package that has moved.
+  find scripts tests -name __pycache__ -prune -exec rm -r {} +
+  find bench scripts tests -type d -empty -delete
   silently diff -r . elsewhere -x __pycache__ -x .toolchain -x work -x dist -x elsewhere -x build -x MANIFEST
   [[ ! -e elsewhere/work && ! -e elsewhere/.toolchain ]]
   lend_tools elsewhere
