@@ -17,11 +17,11 @@ from linklab.findings import Finding
 from linklab.fixes.trial import Cure, Placing, Trial, matters
 from linklab.model.log import BuildSystem, Log
 from linklab.observe import fresh
-from linklab.observe.flow import real
+from linklab.observe.flow import real, real_path
 from linklab.observe.logs.parse import read_log
 from linklab.observe.logs.source import Excerpt
 from linklab.observe.make import MakeRun
-from linklab.observe.project import Project, as_make_tells, discover, folders_named_by, resolved
+from linklab.observe.project import Project, as_make_tells, discover, folders_named_by
 from linklab.observe.scratch import Scratch
 
 
@@ -94,7 +94,7 @@ class Inquiry:
 
     def _copy(self, roots: Iterable[Path]) -> Scratch:
         prefix = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="linklab-"))
-        return Scratch(resolved(prefix), roots, self.seconds)
+        return Scratch(real_path(prefix), roots, self.seconds)
 
     def _asking_make(self, project: Project) -> Project:
         """A Makefile that only starts CMake has no commands of its own to tell."""

@@ -12,7 +12,6 @@ from itertools import chain
 from pathlib import Path
 
 from linklab.binaries import find, installations
-from linklab.binaries.find import real_path
 from linklab.binaries.index import BinaryIndex
 from linklab.binaries.reader import Reader
 from linklab.binaries.sources import SourceSet
@@ -21,6 +20,7 @@ from linklab.model.binary import Binary
 from linklab.model.command import Action, Command
 from linklab.model.log import FileName, Log, files_of
 from linklab.model.record import BuildRecord
+from linklab.observe.flow import real_path
 from linklab.symbols import source_stem
 
 # Large, and never the home of a user's symbol.

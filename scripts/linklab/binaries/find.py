@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from linklab.errors import InputError
+from linklab.observe.flow import real_path
 
 MAX_ENTRIES = 500_000
 MAX_BINARIES = 50_000
@@ -19,11 +20,6 @@ _BINARY_SUFFIXES = (".o", ".a", ".so")
 _TEXT_SUFFIXES = {".h", ".hpp", ".cuh", ".c", ".cc", ".cpp", ".cu", ".d", ".py", ".txt", ".cmake"}
 _NO_BUILD = re.compile(r"CompilerId|CMake(?:Tmp|Scratch|Determine)|site-packages|\.(?:git|hg|svn)$")
 _MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
-
-
-def real_path(path: Path) -> Path:
-    """Unlike `Path.resolve`, this bears with a loop of links."""
-    return Path(os.path.realpath(path))
 
 
 def _start(path: Path) -> bytes:

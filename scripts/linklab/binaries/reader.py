@@ -9,6 +9,7 @@ from linklab.binaries import device, elf, find, host, subprocesses
 from linklab.errors import InputError
 from linklab.model.binary import Binary
 from linklab.model.releases import nvidia_library
+from linklab.observe.flow import real_path
 
 # cuobjdump unpacks all of a library's device code at once, to eight times its size or so.
 _MOST_UNPACKED = 16 << 20
@@ -28,7 +29,7 @@ class Reader:
 
     def read(self, paths: Iterable[Path]) -> list[Binary]:
         """Return the units in the given files. Links to one file count once."""
-        real = list(dict.fromkeys(map(find.real_path, paths)))
+        real = list(dict.fromkeys(map(real_path, paths)))
         fresh = {path: self._host_code(path) for path in real if path not in self._units}
         self._units |= fresh
         pending = [path for path, units in fresh.items() if any(u.has_device_code for u in units)]

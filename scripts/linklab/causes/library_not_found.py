@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from linklab.binaries.find import real_path
 from linklab.causes.cxx_abi import FRAMEWORK_MISMATCH
 from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
@@ -16,6 +15,7 @@ from linklab.link.loader import NotFound
 from linklab.model.actions import AddFlag, Step
 from linklab.model.log import Notice, Stage, Topic
 from linklab.model.releases import nvidia_library
+from linklab.observe.flow import real_path
 from linklab.observe.logs import wordings
 
 NOT_FOUND_AT_LOAD = Cause(

@@ -20,8 +20,8 @@ from linklab.model import actions as do
 from linklab.model.cause import Cause
 from linklab.model.command import Command
 from linklab.model.log import BuildSystem, Log
-from linklab.observe.flow import real
-from linklab.observe.project import Project, resolved
+from linklab.observe.flow import real, real_path
+from linklab.observe.project import Project
 
 _SOURCE_LINE = re.compile(r"([^:(]+)[:(](\d{1,7})[):\d]*: error")
 _MOST_QUOTED = 5
@@ -72,7 +72,7 @@ def advise(
     log: Log,
 ) -> tuple[list[Finding], Patch]:
     """Each finding's patch applies after those of the findings before it."""
-    words = Phrasing(project, resolved(here))
+    words = Phrasing(project, real_path(here))
     advised: list[Finding] = []
     draft = Draft()
     for finding, placing in zip(findings, cure.placings, strict=True):
@@ -172,7 +172,7 @@ def _named_by_compiler(
         error for error in log.errors if error.message in finding.explains[:_MOST_QUOTED]
     ):
         if found := _SOURCE_LINE.match(error.text):
-            files = filter(draft.text, (resolved(folder / found[1]) for folder in folders))
+            files = filter(draft.text, (real_path(folder / found[1]) for folder in folders))
             yield from (draft.line(file, int(found[2])) for file in islice(files, 1))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from linklab.fixes.draft import Draft, Edit, Span
-from linklab.fixes.goals import machine_code, subject
+from linklab.fixes.goals import as_cmake_lists, subject
 from linklab.model import actions as do
 from linklab.model.command import Action
 from linklab.observe.cmake import Call
@@ -81,9 +81,7 @@ class CMakeEdits:
             case do.DropDeviceLink():
                 yield from self._setting(_RESOLVE, "OFF")
             case do.SetArchitectures():
-                numbers = ";".join(
-                    sorted(machine_code(action.architectures), key=lambda n: (len(n), n))
-                )
+                numbers = as_cmake_lists(action.architectures)
                 yield from self._setting("CUDA_ARCHITECTURES", f'"{numbers}"')
             case do.AddInput():
                 if "cudart" in action.input:

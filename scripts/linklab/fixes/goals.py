@@ -15,6 +15,11 @@ def machine_code(architectures: Iterable[str]) -> set[str]:
     return {name.partition("_")[2] for name in architectures if not name.startswith("compute")}
 
 
+def as_cmake_lists(architectures: Iterable[str]) -> str:
+    """Those numbers, as the value of CUDA_ARCHITECTURES."""
+    return ";".join(sorted(machine_code(architectures), key=lambda number: (len(number), number)))
+
+
 def flags_of(text: str) -> set[str]:
     """Options as `Command.flags` has them."""
     given = options.read(shlex.split(text))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linklab.fixes.draft import Change
-from linklab.fixes.goals import machine_code
+from linklab.fixes.goals import as_cmake_lists
 from linklab.fixes.phrases import BY_SYSTEM, EDITED, PLAIN
 from linklab.model import actions as do
 from linklab.model.command import Action
@@ -134,7 +134,7 @@ class Phrasing:
             "by": f"to {given['by']}" if given.get("by") else "",
             "arch": " ".join(target_words(architectures)),
             "quoted_arch": ", ".join(map(repr, target_words(architectures))),
-            "numbers": ";".join(sorted(machine_code(architectures), key=lambda n: (len(n), n))),
+            "numbers": as_cmake_lists(architectures),
             "flag": given.get("flag", ""),
             "quoted_flag": ", ".join(map(repr, given.get("flag", "").split())),
             "symbol": demangle(given.get("symbol", "")),

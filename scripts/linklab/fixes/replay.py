@@ -25,8 +25,6 @@ class Replay:
     def __init__(self, scratch: Scratch, first: Flow, environment: Mapping[str, str]) -> None:
         self._scratch, self._environment = scratch, environment
         self._made_by = {output: first.words(output) for output in first.makers}
-        self.made: set[Path] = set()
-        """What has been made here, and so is known to be made again if it is removed."""
 
     def outdate(self, outputs: Iterable[Path]) -> None:
         """Take some files to be out of date, though their commands are the same."""
@@ -56,7 +54,6 @@ class Replay:
                 for output in (file for file in due if self._scratch.of(file).exists()):
                     self._made_by[output] = flow.words(output)
                     remade.add(output)
-                self.made |= remade
                 if not all(worked for worked, _ in results):
                     self.outdate(flow.downstream(due)[len(due) :])
                     return False, "".join(log)

@@ -8,8 +8,7 @@ from pathlib import Path
 from linklab.fixes.draft import Draft, Span, Unplaceable
 from linklab.model import actions as do
 from linklab.model.command import Action, Command
-from linklab.observe.flow import Flow, real
-from linklab.observe.project import resolved
+from linklab.observe.flow import Flow, real, real_path
 from linklab.symbols import base_name, demangle
 
 _BUILT = (".o", ".a", ".so")
@@ -39,10 +38,10 @@ class Declaration:
 def files_read(draft: Draft, source: Path, command: Command | None) -> list[Path]:
     """A source, and the project's headers that it includes, at any depth."""
     folders = command.include_folders if command else []
-    files = [resolved(source)]
+    files = [real_path(source)]
     for file in files:
         for name in _INCLUDE.findall(draft.text(file)):
-            paths = (resolved(folder / name) for folder in [file.parent, *folders])
+            paths = (real_path(folder / name) for folder in [file.parent, *folders])
             found = next(filter(draft.text, paths), None)
             files += [found] if found and found not in files else []
     return files

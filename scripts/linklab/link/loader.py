@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from linklab.binaries import installations
 from linklab.binaries.dynamic import Import, Loadable
-from linklab.binaries.find import real_path
 from linklab.errors import InputError
+from linklab.observe.flow import real_path
 
 _ORIGIN = re.compile(r"\$(?:ORIGIN\b|\{ORIGIN\})")
 

@@ -13,6 +13,11 @@ from linklab.model.command import Action, Command
 _real_folder = cache(os.path.realpath)
 
 
+def real_path(path: Path | str) -> Path:
+    """The path without links. Unlike `Path.resolve`, this bears with a loop of them."""
+    return Path(os.path.realpath(path))
+
+
 def real(path: str) -> Path:
     """The one spelling of an input or output. A library's versioned names stay apart."""
     folder, name = os.path.split(os.path.abspath(path))

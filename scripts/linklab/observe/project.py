@@ -15,7 +15,7 @@ from linklab.model.command import Command, Origin
 from linklab.model.log import BuildSystem, FailedStep, Log, files_of
 from linklab.model.record import BuildRecord
 from linklab.observe import cmake, commands, make, ninja, nvcc, recipes, shell
-from linklab.observe.flow import Flow, real
+from linklab.observe.flow import Flow, real, real_path
 from linklab.observe.recipes import Invocation
 from linklab.observe.scratch import Scratch
 from linklab.text import read_text
@@ -96,11 +96,6 @@ class Project:
         return (self.folder / "build.ninja").is_file()
 
 
-def resolved(path: Path | str) -> Path:
-    """The path without links. Unlike `Path.resolve`, this bears with a loop of them."""
-    return Path(os.path.realpath(path))
-
-
 def discover(
     directory: Path, log: Log, given: Sequence[Path] = (), command: Sequence[str] = ()
 ) -> Project:
@@ -108,10 +103,10 @@ def discover(
 
     Without a command, this only reads.
     """
-    directory = resolved(directory)
-    starts = [resolved(path if os.path.isdir(path) else path.parent) for path in given[:1]]
+    directory = real_path(directory)
+    starts = [real_path(path if os.path.isdir(path) else path.parent) for path in given[:1]]
     named = [*map(os.path.abspath, folders_named_by(command)), *log.folders[:50]]
-    starts = starts or [*(resolved(directory / name) for name in named), directory]
+    starts = starts or [*(real_path(directory / name) for name in named), directory]
     project = Project(
         log.build_system,
         directory,
@@ -131,7 +126,7 @@ def as_make_tells(
     answer = make.ask(runs, scratch, every_target)
     return Project(
         BuildSystem.PLAIN,
-        resolved(Path()),
+        real_path(Path()),
         invocations=tuple(answer.invocations),
         logged=project.logged,
         environment=answer.environment,
@@ -159,7 +154,7 @@ def _logged(log: Log, directory: Path) -> Iterator[Command]:
     """When a recipe fails, make names its line."""
     origins = {
         real(str(directory / step.folder / step.product)): Origin(
-            step.product, resolved(directory / step.folder / step.makefile), step.makefile_line
+            step.product, real_path(directory / step.folder / step.makefile), step.makefile_line
         )
         for step in log.failed_steps
         if step.makefile and not step.cmake_target
@@ -190,7 +185,7 @@ def _folder_below(root: Path, log: Log) -> Path | None:
         return None
     fits = {}
     for pattern in (f"{below}/{name}" for below in ("*", "*/*") for name in _MARKS):
-        for folder in (resolved(root / mark).parent for mark in glob(pattern, root_dir=root)):
+        for folder in (real_path(root / mark).parent for mark in glob(pattern, root_dir=root)):
             held = sum(os.path.exists(folder / name) for name in names)
             touched = filter(os.path.exists, (folder / n for n in ("", "CMakeFiles", ".ninja_log")))
             if held or is_root:
@@ -213,7 +208,7 @@ def _generated(project: Project) -> Project:
         found = ninja.invocations(cache.get("CMAKE_MAKE_PROGRAM", "ninja"), folder)
     else:
         found = _compile_commands(folder)
-    root = resolved(source) if source and os.path.isdir(source) else None
+    root = real_path(source) if source and os.path.isdir(source) else None
     return replace(project, system=system, source=root, invocations=tuple(found))
 
 
