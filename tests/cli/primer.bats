@@ -32,6 +32,12 @@ cases_under() {
   prints '4 of 4 values match' "$BATS_FILE_TMPDIR/primer/app"
 }
 
+@test "the primer's kernel calls into a shared library, on the GPU" {
+  need gpu
+  prints 'NEEDED.*libunits\.so' readelf -d "$BATS_FILE_TMPDIR/primer/app_shared"
+  prints '4 of 4 values match' "$BATS_FILE_TMPDIR/primer/app_shared"
+}
+
 @test "the make targets that the primer suggests exist" {
   local targets
   mapfile -t targets < <(grep -oP '`make \K[a-z0-9-]+' "$PRIMER" | sort -u)
