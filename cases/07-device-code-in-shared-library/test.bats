@@ -37,7 +37,52 @@ UNDEFINED="Undefined reference to '_ZN13CudaUtilities8cuCangleE7double2'"
   fails_with "$UNDEFINED" nvcc -arch="$ARCH" -dlink main.o libunlinked.so
 }
 
-@test "a .so's device variable is closed to kernels, and from CUDA 13 to host code too" {
+# The lesson's way to keep the library shared.
+link_library() { g++ -shared CudaUtilities.o -lcudart -o libcudautilities.so; }
+
+# link_program DEVICE_CODE: the library's object, or an archive of it.
+link_program() {
+  nvcc -arch="$ARCH" -dlink main.o "$1" -o dlink.o &&
+    g++ main.o dlink.o -L. -lcudautilities -lcudart -Wl,-rpath,"$PWD" -o app
+}
+
+@test "shared: the program links when its device link gets the object, or an archive" {
+  use broken
+  silently link_library
+  ar rcs libdevice.a CudaUtilities.o
+  for device_code in CudaUtilities.o libdevice.a; do
+    silently link_program "$device_code"
+    prints 'libcudautilities\.so => /' ldd -r app
+    lacks 'undefined symbol'
+  done
+  prints _ZN13CudaUtilities8cuCangleE7double2 cuobjdump -symbols app
+  run -0 nm app
+  lacks ' T .*cuCangle'
+}
+
+@test "shared: the library cannot be loaded without a device link" {
+  use broken
+  link_library
+  fails_with 'undefined symbol: __cudaRegisterLinkedBinary_\w*CudaUtilities_cu' \
+    "$PYTHON" -c 'import ctypes; ctypes.CDLL("./libcudautilities.so")'
+}
+
+@test "shared: it is right on the GPU, and a replaced library changes nothing until a new link" {
+  need gpu
+  use broken
+  link_library
+  link_program CudaUtilities.o
+  gives_right_answer app
+
+  sed -i 's/return atan2(/return -atan2(/' CudaUtilities.cu
+  nvcc -std=c++17 -arch="$ARCH" -Xcompiler -fPIC -dc CudaUtilities.cu
+  link_library
+  gives_right_answer app
+  link_program CudaUtilities.o
+  fails_with 'the phase of 10\+20i is -1\.107' ./app
+}
+
+@test "nvlink does not see a .so's device variable, nor from CUDA 13 does host code" {
   cd "$BATS_TEST_TMPDIR"
   echo '__device__ float gain;' >gain.cu
   echo 'extern __device__ float gain; __global__ void scale(float* x) { *x *= gain; }' >kernel.cu

@@ -46,6 +46,13 @@ EOF
   prints " [Tt] $MISSING" nm librelu.so
 }
 
+@test "the library loads through a last library that has its device link" {
+  use broken
+  nvcc -arch="$ARCH" -Xcompiler -fPIC -dlink relu.o -o dlink.o
+  g++ -shared dlink.o -L. -lrelu -lcudart -Wl,-rpath,"$PWD" -o liblast.so
+  silently "$PYTHON" -c 'import ctypes; ctypes.CDLL("./liblast.so")'
+}
+
 link_whole_program_plugin() {
   compile_once whole.o -arch="$ARCH" -Xcompiler -fPIC -c relu.cu
   g++ -shared -Wl,-z,defs whole.o -lcudart -o librelu.so

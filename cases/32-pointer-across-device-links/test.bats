@@ -28,6 +28,16 @@ load ../../tests/claims
   fails_with "Undefined reference to '_Z9calibratei'" nvcc -arch="$ARCH" -dlink main.cubin
 }
 
+@test "a pointer from a shared library is right when one device link covers both files" {
+  need gpu
+  use fixed
+  nvcc -std=c++17 -arch="$ARCH" -Xcompiler -fPIC -dc sensor.cu
+  g++ -shared sensor.o -lcudart -o libsensor.so
+  nvcc -arch="$ARCH" -dlink main.o sensor.o -o dlink.o
+  g++ main.o dlink.o -L. -lsensor -lcudart -Wl,-rpath,"$PWD" -o app
+  gives_right_answer app
+}
+
 @test "two files built with plain -c do not give the right answer either" {
   need gpu
   use broken
