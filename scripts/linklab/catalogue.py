@@ -7,6 +7,12 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 # An installed package carries the lessons inside it; a checkout has them at its root.
 CASES = _PACKAGE / "cases" if (_PACKAGE / "cases").is_dir() else _PACKAGE.parents[1] / "cases"
+# The cases that show another face of an earlier case's cause.
+_CAUSE_OF = {
+    "stale-shared-library": "stale-dlink",
+    "virtual-function-without-rdc": "missing-rdc",
+    "object-without-ptx": "no-kernel-image",
+}
 
 
 class UnknownCase(LookupError):
@@ -18,6 +24,11 @@ class Case:
     number: int
     name: str
     directory: Path
+
+    @property
+    def cause(self) -> str:
+        """What the diagnoser calls its fault."""
+        return _CAUSE_OF.get(self.name, self.name)
 
     @property
     def lesson(self) -> str:

@@ -26,7 +26,7 @@ def test_a_cause_can_be_explained(name):
 
 
 def test_every_case_but_the_slow_one_is_a_cause():
-    assert {case.name for case in cases()} - set(CAUSES) == {"rdc-slowdown"}
+    assert {case.cause for case in cases()} - set(CAUSES) == {"rdc-slowdown"}
 
 
 def test_every_cause_without_a_case_has_a_note_and_an_example():

@@ -60,7 +60,7 @@ class Workshop:
     ) -> Judgement:
         toolchain = self.toolchain
         archs = toolchain.arch, toolchain.other_arch
-        judge = Judge(self.case.name, self.expected, self.task, toolchain.gpu, archs, known_fixes)
+        judge = Judge(self.case.cause, self.expected, self.task, toolchain.gpu, archs, known_fixes)
         if not build.succeeded:
             if _NO_LTO_LIBRARY in build.output and (reason := lacking("lto", toolchain)):
                 return Judgement("unverified", f"It cannot be built here: {reason}.")

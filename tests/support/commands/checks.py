@@ -92,7 +92,7 @@ class CaseChecks:
         expected = self.expected
         output = verdict.run_program(broken.products / "app").output if expected.builds else ""
         causes = [finding.cause for finding in diagnose_build(broken, self.toolchain, output)]
-        if expected.step != "none" and causes[:1] != [self.case.name] * expected.diagnosable:
+        if expected.step != "none" and causes[:1] != [self.case.cause] * expected.diagnosable:
             raise Mismatch(f"the broken variant is diagnosed as {causes}\n\n{broken.log}{output}")
         if causes := [finding.cause for finding in diagnose_build(fixed, self.toolchain)]:
             raise Mismatch(f"the fixed variant is diagnosed as {causes}")
