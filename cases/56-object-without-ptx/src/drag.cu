@@ -1,0 +1,5 @@
+#include "drag.cuh"
+
+__device__ float drag(float speed) {
+  return 0.25f * speed * speed;
+}
