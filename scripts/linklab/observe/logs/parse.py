@@ -1,10 +1,12 @@
 """Text in, `Log` out."""
 
 import re
+from dataclasses import replace
 
 from linklab.model.log import Log, Topic
 from linklab.observe.logs import lines, matching, messages, progress
 from linklab.observe.logs.consequences import without_consequences
+from linklab.observe.logs.matching import Hit
 from linklab.observe.logs.wrapping import unwrap
 
 _NVCC = ("nvcc", "nvlink", "tmpxft", "ptxas", "__cudaregister")
@@ -22,34 +24,34 @@ def read_log(text: str, topics: tuple[Topic, ...] = ()) -> Log:
     Lines may be equally long by chance, so they stay apart if joining them would lose a message.
     """
     raw = lines.split(text)
-    log = _read(raw, topics)
+    log, clean, hits = _read(raw, topics)
     if (joined := unwrap(raw)) != raw:
-        whole = _read(joined, topics)
+        whole, _, _ = reading = _read(joined, topics)
         keeps_errors = whole.messages != log.messages or len(whole.errors) >= len(log.errors)
         if keeps_errors and len(whole.messages) >= len(log.messages):
-            log = whole
-    return without_consequences(log)
-
-
-def _read(raw: list[str], topics: tuple[Topic, ...]) -> Log:
-    clean = [lines.strip_prefix(line).strip() for line in raw]
-    hits = matching.hits(clean, matching.table(topics))
-    found = list(messages.read(clean, hits))
-    steps = progress.read(clean, hits)
+            log, clean, hits = reading
     text = "\n".join(clean)
     lower = text.lower()
     other = _is_other_platform(lower)
-    return Log(
-        tuple(dict.fromkeys(found)),
-        tuple(steps.commands),
-        tuple(dict.fromkeys(steps.folders)),
-        progress.build_system(text),
+    log = replace(
+        progress.read(clean, hits),
+        messages=log.messages,
+        errors=log.errors,
+        build_system=progress.build_system(text),
         mentions_cuda=not other and any(sign in lower for sign in _CUDA),
         other_platform=other,
         on_windows=any(sign in lower for sign in _WINDOWS),
-        failed_steps=tuple(steps.failed_steps),
-        errors=tuple(dict.fromkeys(messages.errors(clean, hits, found))),
     )
+    return without_consequences(log)
+
+
+def _read(raw: list[str], topics: tuple[Topic, ...]) -> tuple[Log, list[str], dict[int, Hit]]:
+    """The messages and errors, with their lines and hits. Commands are slow to read, and wait."""
+    clean = [lines.strip_prefix(line).strip() for line in raw]
+    hits = matching.hits(clean, matching.table(topics))
+    found = list(messages.read(clean, hits))
+    errors = dict.fromkeys(messages.errors(clean, hits, found))
+    return Log(tuple(dict.fromkeys(found)), errors=tuple(errors)), clean, hits
 
 
 def _is_other_platform(lower: str) -> bool:

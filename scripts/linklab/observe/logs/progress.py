@@ -2,10 +2,8 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
-from linklab.model.command import Command
-from linklab.model.log import BuildSystem, FailedStep, FileName
+from linklab.model.log import BuildSystem, FailedStep, FileName, Log
 from linklab.observe import commands
 from linklab.observe.logs import wordings
 from linklab.observe.logs.matching import Hit
@@ -26,15 +24,6 @@ _SYSTEMS = {
 }
 
 
-@dataclass
-class BuildProgress:
-    """The build system's side of a log."""
-
-    commands: list[Command] = field(default_factory=list)
-    folders: list[str] = field(default_factory=list)
-    failed_steps: list[FailedStep] = field(default_factory=list)
-
-
 def build_system(text: str) -> BuildSystem:
     """Tell which build system wrote a log."""
     for system, signs in _SYSTEMS.items():
@@ -43,9 +32,9 @@ def build_system(text: str) -> BuildSystem:
     return BuildSystem.PLAIN
 
 
-def read(lines: Sequence[str], hits: Mapping[int, Hit]) -> BuildProgress:
-    """Collect the commands, following `make` from folder to folder."""
-    build = BuildProgress()
+def read(lines: Sequence[str], hits: Mapping[int, Hit]) -> Log:
+    """The build system's side of a log. It follows `make` from folder to folder."""
+    shown, folders, failed = [], [], []
     entered = [""]
     continued: list[str] = []
     for number, line in enumerate(lines):
@@ -55,17 +44,17 @@ def read(lines: Sequence[str], hits: Mapping[int, Hit]) -> BuildProgress:
             continued.append(line[:-1])
         elif topic is wordings.FOLDER_ENTERED:
             entered.append(posixpath.normpath(fields.get("found", "")))
-            build.folders.append(entered[-1])
+            folders.append(entered[-1])
         elif topic is wordings.FOLDER_LEFT and len(entered) > 1:
             entered.pop()
         elif topic is wordings.BUILD_FOLDER:
-            build.folders.append(posixpath.join(entered[-1], fields.get("found", "")))
+            folders.append(posixpath.join(entered[-1], fields.get("found", "")))
         elif topic is wordings.STEP_FAILED:
-            build.failed_steps.append(_failed_step(fields, entered[-1], number))
+            failed.append(_failed_step(fields, entered[-1], number))
         else:
-            build.commands += commands.read("".join(continued) + line, entered[-1], number)
+            shown += commands.read("".join(continued) + line, entered[-1], number)
             continued.clear()
-    return build
+    return Log((), tuple(shown), tuple(dict.fromkeys(folders)), failed_steps=tuple(failed))
 
 
 def _failed_step(fields: Mapping[str, str], folder: str, number: int) -> FailedStep:
