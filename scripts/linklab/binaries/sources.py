@@ -13,7 +13,7 @@ from linklab.symbols import qualified_name
 _MAX_BYTES = 4 << 20
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _CUDA = re.compile(r"__(?:device|global|constant)__|<<<")
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?([^">/\n]+)', re.MULTILINE)
+INCLUDE = re.compile(r'^[\ufeff \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _MACRO = re.compile(r"\b_*[A-Z][A-Z_\d]+\b")
 # Headers, documents, scripts, copies, and what compilers make.
 _NO_SOURCE = re.compile(
@@ -43,7 +43,7 @@ class SourceSet:
         texts, included = {}, set()
         for path in self.paths:
             text = text_of(path)
-            included.update(_INCLUDE.findall(text))
+            included.update(map(os.path.basename, INCLUDE.findall(text)))
             if path.suffix == ".cu" or _CUDA.search(text):
                 texts[path] = text
         return {path: text for path, text in texts.items() if path.name not in included}
@@ -61,7 +61,7 @@ def definition_in(path: Path, symbol: str) -> Definition | None:
 
 def includes(path: Path, other: Path) -> bool:
     """Tell whether a source includes a file of another's name."""
-    return other.name in _INCLUDE.findall(text_of(path))
+    return other.name in map(os.path.basename, INCLUDE.findall(text_of(path)))
 
 
 def text_of(path: Path) -> str:

@@ -50,7 +50,7 @@ def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
     folders = [source.parent, *(folder for each in compiles for folder in each.include_folders)]
     text = sources.text_of(source)
     yield text
-    for name in re.findall(r'#\s*include\s*["<](.+?)[">]', text):
+    for name in sources.INCLUDE.findall(text):
         yield from (sources.text_of(folder / name) for folder in dict.fromkeys(folders))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from linklab.binaries.sources import INCLUDE
 from linklab.fixes.draft import Draft, Span, Unplaceable
 from linklab.model import actions as do
 from linklab.model.command import Action, Command
@@ -16,7 +17,6 @@ _NOT_CODE = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?!C")(?:\\.|[^"\\\n])*"|^[ \t]*#(?:\\\r?\n|[^\n])*""",
     re.DOTALL | re.MULTILINE,
 )
-_INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)""", re.MULTILINE)
 _VARIABLE_HEAD = re.compile(r"\s*((?![^;]*\bextern\b)[\w\s]*__(?:device|constant)__[\w\s:<>*]+)")
 _PARAMETERS = (
     r"\s*(?:<[^;{}()]*>\s*)?\(((?:[^(){};]|\([^(){};]*\))*)\)\s*(?:const\b|noexcept\b|\s)*"
@@ -40,7 +40,7 @@ def files_read(draft: Draft, source: Path, command: Command | None) -> list[Path
     folders = command.include_folders if command else []
     files = [real_path(source)]
     for file in files:
-        for name in _INCLUDE.findall(draft.text(file)):
+        for name in INCLUDE.findall(draft.text(file)):
             paths = (real_path(folder / name) for folder in [file.parent, *folders])
             found = next(filter(draft.text, paths), None)
             files += [found] if found and found not in files else []
