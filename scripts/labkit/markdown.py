@@ -14,14 +14,13 @@ _GENERATED = r"(?s)(?<=<!-- generated: {} -->\n).*?(?=<!-- end -->)"
 
 @dataclass(frozen=True)
 class Block:
-    language: str
     tag: str
     """The words after the language, which say when the block is checked."""
     text: str
 
 
 def blocks(markdown: str, language: str) -> list[Block]:
-    return [Block(*found) for found in _FENCE.findall(markdown) if found[0] == language]
+    return [Block(tag, text) for name, tag, text in _FENCE.findall(markdown) if name == language]
 
 
 def sections(markdown: str) -> dict[str, str]:

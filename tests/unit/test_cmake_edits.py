@@ -9,6 +9,7 @@ from projects import write
 
 from linklab.fixes import cmake_edits, source_edits
 from linklab.fixes.draft import Draft, Unplaceable
+from linklab.fixes.goals import subject
 from linklab.model import actions as do
 from linklab.model.command import Origin
 from linklab.model.log import BuildSystem
@@ -31,7 +32,8 @@ def trace(text):
 
 def proposals(text, action, calls=None):
     draft = Draft({LISTS: text})
-    edits = cmake_edits.for_action(PROJECT, draft, calls or trace(text), action)
+    output = subject(action, PROJECT.told)
+    edits = cmake_edits.CMakeEdits(PROJECT, draft, calls or trace(text), action, output)
     return [draft.replacing(*edit).text(LISTS) for edit in edits]
 
 

@@ -168,10 +168,9 @@ def _named_by_compiler(
 ) -> Iterator[Span]:
     """The source lines that a finding's own messages point at."""
     folders = [project.folder, *project.record.build_folders]
-    for error in (
-        error for error in log.errors if error.message in finding.explains[:_MOST_QUOTED]
-    ):
-        if found := _SOURCE_LINE.match(error.text):
+    for error in log.errors:
+        is_own = error.message in finding.explains[:_MOST_QUOTED]
+        if is_own and (found := _SOURCE_LINE.match(error.text)):
             files = filter(draft.text, (real_path(folder / found[1]) for folder in folders))
             yield from (draft.line(file, int(found[2])) for file in islice(files, 1))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from linklab.fixes.draft import Draft, Edit, Span
-from linklab.fixes.goals import as_cmake_lists, subject
+from linklab.fixes.goals import as_cmake_lists
 from linklab.model import actions as do
 from linklab.model.command import Action
 from linklab.observe.cmake import Call
@@ -246,11 +246,3 @@ class CMakeEdits:
         for span, found in self._mentions(rf"\s+(?:\S*[/:])?{re.escape(item)}(?![\w.])"):
             self._blamed[-1] = Span(span.file, found.end - 1, found.end)
             yield [(found, "")]
-
-
-def for_action(
-    project: Project, draft: Draft, calls: Sequence[Call], action: do.FixAction
-) -> CMakeEdits | None:
-    """None if no target makes the step's file."""
-    output = subject(action, project.told)
-    return CMakeEdits(project, draft, calls, action, output) if output else None

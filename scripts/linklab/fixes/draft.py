@@ -25,10 +25,6 @@ class Span:
     end: int
 
     @property
-    def before(self) -> "Span":
-        return Span(self.file, self.start, self.start)
-
-    @property
     def after(self) -> "Span":
         return Span(self.file, self.end, self.end)
 

@@ -16,12 +16,9 @@ _NVCC = r"[\w/.$(){}-]*nvcc(?![\w.])|\$[({]\w*(?:NVCC|CUCC|CUDACC|CUDA_?CXX|CUDA
 _HOST_COMPILER = r"(?<![\w/.-])(?:[gc]\+\+|g?cc)(?=\s)|\$[({]\w*(?:CXX|CC|LD|LINK|LINKER)[)}]"
 _ARCHITECTURE = rf"--?(?:arch|code|gencode|gpu-architecture|generate-code)[= ]\s*{WORD}"
 _BEFORE_MODE = r"(?<=\s)(?=-(?:c|dc|dlink|o|shared)\s)"
+_WHOLE_PROGRAM = r"""(?<![^\s=,@"'])-(?:c|dw)(?![^\s,;"'\\])"""
 _ALWAYS_RIGHT = ("-fPIC", "-Xcompiler -fPIC")
 _END = r"(?<=[^\s\\;&|])(?=[\s\\]*(?:;|&&|\|\||\Z))"
-
-
-def _word(text: str) -> str:
-    return rf"(?<![^\s=,@\"']){text}(?![^\s,;\"'\\])"
 
 
 class MakeEdits:
@@ -64,7 +61,7 @@ class MakeEdits:
         match action := self._action:
             case do.CompileRelocatable():
                 yield from self._replacing(r"(?<=rdc.)false|(?<=device-code.)false", "true")
-                yield from self._replacing(_word("-(?:c|dw)"), "-dc")
+                yield from self._replacing(_WHOLE_PROGRAM, "-dc")
                 yield from self._adding("-rdc=true")
             case do.CompileAsCuda() if self._command.by_nvcc:
                 yield from self._adding("-x cu" if self._command.relocatable else "-x cu -rdc=true")
@@ -202,9 +199,7 @@ class MakeEdits:
         """The words by which other rules may name a file, and last its path."""
         users = (self._flow.makers[user] for user in self._flow.users(file))
         lines = [span for user in users for span in self._lines.prerequisites(user)]
-        if origin := self._flow.makers[file].origin:
-            heads = self._lines.prerequisites(self._flow.makers[file]) if origin.file else []
-            lines += [self._head(span) for span in heads]
+        lines += map(self._head, self._lines.prerequisites(self._flow.makers[file]))
         words = [self._draft.at(span) for line in lines for span in self._draft.matches(WORD, line)]
         words = [w for w in words if w.endswith(file.name) or re.fullmatch(REFERENCE, w)]
         path = os.path.relpath(file, self._command.folder)

@@ -120,10 +120,8 @@ class Phrasing:
         output = flow.output_of(step)
         compiles = step.source or (output and flow.is_made_by(output, Action.COMPILE))
         holder = step.output if step.member else given.get("link", do.Step()).output
-        is_rule = output and self.project.runs
-        in_rule = (
-            replace(self, here=Path(flow.makers[output].folder)) if is_rule and output else self
-        )
+        rule_folder = flow.makers[output].folder if output and self.project.runs else self.here
+        in_rule = replace(self, here=Path(rule_folder))
         return {
             **{key: self.name(given.get(key, "")) for key in ("source", "input", "after")},
             "target": self.target(step),

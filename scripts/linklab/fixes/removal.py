@@ -1,5 +1,6 @@
 """Decides whether advice may remove built files."""
 
+import os
 from pathlib import Path
 
 from linklab.binaries import subprocesses
@@ -9,12 +10,12 @@ from linklab.observe.flow import Flow
 
 def is_removable(files: list[Path], flow: Flow) -> bool:
     """Whether the build is known to make each of them again, whole, from files that are there."""
-    steps = (flow.makers[file] for file in flow.upstream(files) if file in flow.makers)
-    if not flow.can_remake(files) or not all(command.complete for command in steps):
-        return False
+    for file in flow.upstream(files):
+        if not (flow.makers[file].complete if file in flow.makers else os.path.exists(file)):
+            return False
     for file in files:
         inputs = flow.inputs(file)
-        if file in inputs:
+        if file in inputs or file not in flow.makers:
             return False
         # A rule may only add to an archive that came with the project.
         if flow.is_made_by(file, Action.ARCHIVE):

@@ -158,7 +158,9 @@ class Trial:
     ) -> make_edits.MakeEdits | cmake_edits.CMakeEdits | None:
         if self._project.runs:
             return make_edits.for_action(state.project, state.draft, action)
-        return cmake_edits.for_action(state.project, state.draft, state.calls, action)
+        if output := subject(action, state.project.told):
+            return cmake_edits.CMakeEdits(state.project, state.draft, state.calls, action, output)
+        return None
 
     def _achieves(self, action: do.FixAction, before: Flow, after: Flow) -> bool:
         """Whether an edit did what was wanted, and took nothing else from the build."""

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from linklab.model.command import Origin
 from linklab.observe import recipes
@@ -89,21 +90,19 @@ def configure(folder: Path, scratch: Scratch) -> list[Call] | None:
         return list(_own_calls(entries, Path(cache["CMAKE_HOME_DIRECTORY"]), folder))
 
 
-def _own_calls(entries: Iterator[dict[str, object]], root: Path, build: Path) -> Iterator[Call]:
+def _own_calls(entries: Iterator[dict[str, Any]], root: Path, build: Path) -> Iterator[Call]:
     outer = None
     for entry in (entry for entry in entries if "cmd" in entry):
-        file, is_outermost = Path(str(entry["file"])), entry["frame"] == 1
+        file, is_outermost = Path(entry["file"]), entry["frame"] == 1
         is_own = file.is_relative_to(root) and (build == root or not file.is_relative_to(build))
-        name, arguments = str(entry["cmd"]).lower(), entry["args"]
-        if not isinstance(arguments, list) or not (is_own or name.startswith("add_")):
-            continue
-        values = tuple(value for argument in arguments for value in argument.split(";"))
+        name = entry["cmd"].lower()
+        values = tuple(value for argument in entry["args"] for value in argument.split(";"))
         if is_own:
             call = Call(
-                name, values, file, int(str(entry["line"])), None if is_outermost else outer
+                name, values, file, entry["line"], None if is_outermost else outer
             )
             outer = call if is_outermost else outer
             yield call
-        elif outer:
+        elif outer and name.startswith("add_"):
             # A package's function makes a target, so the project's call to it stands for that.
             yield Call(name, values, outer.file, outer.line, outer)

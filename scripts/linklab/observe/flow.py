@@ -80,11 +80,6 @@ class Flow:
         """The files, and all that they are made from."""
         return _reached(files, self.inputs)
 
-    def can_remake(self, outputs: list[Path]) -> bool:
-        """Whether the build makes some files, and all that it starts from is there."""
-        sources = (file for file in self.upstream(outputs) if file not in self.makers)
-        return all(file in self.makers for file in outputs) and all(map(os.path.exists, sources))
-
     def is_made_by(self, file: Path, action: Action) -> bool:
         return file in self.makers and self.makers[file].action is action
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from linklab.errors import InputError
 from linklab.model.command import Origin
 from linklab.observe import recipes
+from linklab.observe.flow import real_path
 from linklab.observe.recipes import Invocation
 from linklab.observe.scratch import Scratch
 
@@ -98,7 +99,7 @@ def _run_of(words: Sequence[str], folder: Path, environment: Mapping[str, str]) 
             word = found[1] or "-"
         if word != "-" or not found:
             kept.append(word)
-    return MakeRun(tuple(kept), Path(os.path.realpath(folder)), environment)
+    return MakeRun(tuple(kept), real_path(folder), environment)
 
 
 def ask(runs: Sequence[MakeRun], scratch: Scratch, every_target: bool = False) -> MakeAnswer:
@@ -118,7 +119,7 @@ def ask(runs: Sequence[MakeRun], scratch: Scratch, every_target: bool = False) -
             targets = _TARGET.findall(database.partition("\n# Files\n")[2])
             trace, _, _ = _dry_run(replace(run, words=(*run.words, *targets)), scratch)
         for names in re.findall(r"^MAKEFILE_LIST :?= (.*)", database, re.MULTILINE):
-            answer.makefiles |= dict.fromkeys(_file(run, name) for name in names.split())
+            answer.makefiles |= dict.fromkeys(real_path(run.folder / name) for name in names.split())
         for each in _invocations(trace, run):
             if re.fullmatch(r"(?:.*/)?g?make", each.words[0]):
                 inner = _run_of(each.words, Path(each.folder), exported)
@@ -130,10 +131,6 @@ def ask(runs: Sequence[MakeRun], scratch: Scratch, every_target: bool = False) -
     for run in runs:
         follow(run)
     return answer
-
-
-def _file(run: MakeRun, name: str) -> Path:
-    return Path(os.path.realpath(run.folder / name))
 
 
 def _dry_run(run: MakeRun, scratch: Scratch) -> tuple[str, str, dict[str, str]]:
@@ -155,6 +152,6 @@ def _invocations(trace: str, run: MakeRun) -> Iterator[Invocation]:
     parts = _TRACE.split(trace)[1:]
     for start in range(0, len(parts), 4):
         file, number, target, recipe = parts[start : start + 4]
-        origin = Origin(target, _file(run, file), int(number)) if file else Origin(target)
+        origin = Origin(target, real_path(run.folder / file) if file else None, int(number or 0))
         for line in recipe.replace("\\\n", " ").splitlines():
             yield from recipes.invocations(line, str(run.folder), origin)

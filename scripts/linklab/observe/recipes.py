@@ -79,7 +79,7 @@ def _unrolled(steps: list[list[str]]) -> list[list[str]]:
         elif words[0] == "done" and len(bodies) > 1:
             head, *body = bodies.pop()
             for value in head[3:]:
-                if len(bodies[-1]) < _MOST_COMMANDS and len(head) > 3:
+                if len(bodies[-1]) < _MOST_COMMANDS:
                     bodies[-1] += [[_set(w, head[1], value) for w in step] for step in body]
         else:
             bodies[-1].append(words)
