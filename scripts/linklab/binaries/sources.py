@@ -40,7 +40,7 @@ class SourceSet:
     @cached_property
     def _cuda(self) -> dict[Path, str]:
         """Those that hold CUDA, less those that another includes."""
-        texts, included = {}, set()
+        texts, included = {}, set[str]()
         for path in self.paths:
             text = text_of(path)
             included.update(map(os.path.basename, INCLUDE.findall(text)))

@@ -98,9 +98,7 @@ def _own_calls(entries: Iterator[dict[str, Any]], root: Path, build: Path) -> It
         name = entry["cmd"].lower()
         values = tuple(value for argument in entry["args"] for value in argument.split(";"))
         if is_own:
-            call = Call(
-                name, values, file, entry["line"], None if is_outermost else outer
-            )
+            call = Call(name, values, file, entry["line"], None if is_outermost else outer)
             outer = call if is_outermost else outer
             yield call
         elif outer and name.startswith("add_"):

@@ -119,7 +119,9 @@ def ask(runs: Sequence[MakeRun], scratch: Scratch, every_target: bool = False) -
             targets = _TARGET.findall(database.partition("\n# Files\n")[2])
             trace, _, _ = _dry_run(replace(run, words=(*run.words, *targets)), scratch)
         for names in re.findall(r"^MAKEFILE_LIST :?= (.*)", database, re.MULTILINE):
-            answer.makefiles |= dict.fromkeys(real_path(run.folder / name) for name in names.split())
+            answer.makefiles |= dict.fromkeys(
+                real_path(run.folder / name) for name in names.split()
+            )
         for each in _invocations(trace, run):
             if re.fullmatch(r"(?:.*/)?g?make", each.words[0]):
                 inner = _run_of(each.words, Path(each.folder), exported)

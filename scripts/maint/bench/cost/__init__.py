@@ -1,1 +1,0 @@
-"""`make bench`: what whole-program, rdc and device LTO builds each cost."""
