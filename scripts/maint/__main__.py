@@ -5,7 +5,7 @@ import sys
 from labkit.cli import main
 
 COMMANDS = {
-    "bench": "maint.bench.cost.report:run_bench",
+    "bench": "maint.bench.cost:run_bench",
     "bench-cases": "maint.bench.overhead:bench_cases",
     "bench-checks": "maint.bench.overhead:bench_checks",
     "bench-diagnoser": "maint.bench.diagnoser:bench_diagnoser",
