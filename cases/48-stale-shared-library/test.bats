@@ -1,5 +1,8 @@
 load ../../tests/helpers
 
+# The constant in the machine code of postage: 0x12c is 300, and 0x15e is 350.
+base_price_in() { cuobjdump -sass -fun _Z7postagei "$1" 2>/dev/null | grep -oE '0x(12c|15e)\b'; }
+
 @test "broken: builds and rebuilds with no warning" {
   broken_builds_as_expected
 }
@@ -18,4 +21,32 @@ load ../../tests/helpers
 
 @test "fixed: charges the new postage on the GPU" {
   fixed_runs_on_gpu
+}
+
+@test "the old library's code is in the program" {
+  use broken
+  prints 0x12c base_price_in app
+  prints 0x15e base_price_in libpostage.so
+}
+
+@test "a new host link alone keeps the old code" {
+  use broken
+  silently g++ main.o dlink.o ./libpostage.so -lcudart -o app
+  prints 0x12c base_price_in app
+}
+
+@test "a new device link and a new host link are all that it takes" {
+  use broken
+  silently nvcc -arch="$ARCH" -Xcompiler -fPIC -dlink main.o libpostage_static.a -o dlink.o
+  silently g++ main.o dlink.o ./libpostage.so -lcudart -o app
+  gives_right_answer app
+}
+
+@test "a library whose module id has changed fails to load" {
+  use broken
+  sed -i '1a __device__ int insurance(int cents) { return cents / 100; }' postage.cu
+  nvcc -arch="$ARCH" -Xcompiler -fPIC -dc postage.cu
+  g++ -shared postage.o -lcudart -o libpostage.so
+  run -127 ./app
+  shows 'undefined symbol: __fatbinwrap_\w*postage_cu'
 }
