@@ -168,7 +168,8 @@ def test_the_way_from_a_paste_to_a_lesson_and_a_search(browser, address):
 
 def test_every_diagram_is_drawn(site, browser):
     sources = {f"cases/{case.directory.name}/index": case.lesson for case in cases()}
-    sources["docs/primer"] = (ROOT / "docs" / "primer.md").read_text(encoding="utf-8")
+    for page in ("docs/primer", "docs/many-libraries"):
+        sources[page] = (ROOT / f"{page}.md").read_text(encoding="utf-8")
     for page, text in sources.items():
         if diagrams := blocks(text, "mermaid"):
             browser.open(f"{site.as_uri()}/{page}.html")

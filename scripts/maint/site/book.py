@@ -74,6 +74,7 @@ def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
 
     yield "# Recipes"
     yield entry("Choosing a recipe", add(Path("recipes/README.md")))
+    yield entry("Projects with many libraries", add(Path("docs/many-libraries.md")))
     for readme in sorted(filter(manuscript.owns, ROOT.glob("recipes/*/README.md"))):
         source = readme.relative_to(ROOT)
         yield entry(source.parent.name, add(source))
