@@ -32,3 +32,23 @@ def test_every_case_but_the_slow_one_is_a_cause():
 def test_every_cause_without_a_case_has_a_note_and_an_example():
     without_case = set(CAUSES) - {case.name for case in cases()}
     assert [name for name in without_case if not (CAUSES[name].note and CAUSES[name].fires)] == []
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "  what():  for_each: failed to synchronize: cudaErrorInvalidDeviceFunction",
+        "RuntimeError: radix_sort: failed on 2nd step: cudaErrorInvalidValue: invalid argument",
+        "RuntimeError: scan failed on 1st step: cudaErrorInvalidDevice: invalid device ordinal",
+    ],
+)
+def test_a_failed_launch_in_thrust_leads_first_to_the_causes_between_libraries(log):
+    first = {"interposed-kernel", "duplicate-cudart", "module-in-two-device-links"}
+    assert set(causes(log)[:3]) == first
+
+
+@pytest.mark.parametrize("what", ["device function", "resource handle", "device symbol"])
+def test_each_guess_at_an_error_of_the_runtime_has_a_test_of_its_own(what):
+    checks = {finding.cause: finding.check for finding in findings(f"CUDA error: invalid {what}")}
+    assert "module-in-two-device-links" in checks
+    assert len(set(filter(None, checks.values()))) == len(checks)

@@ -447,7 +447,7 @@ def test_an_archive_left_from_an_earlier_build_is_not_offered(build):
 
 
 def test_a_copied_library_is_device_linked_from_its_objects(build):
-    build.cuda("air.o", [DRAG])
+    build.cuda("air.o", [DRAG], kernels=[STEP])
     build.shared("ext.so", "air.o")
     wants = {REGISTRATION + module("air")}
     build.change("ext.so", strong=frozenset({WRAPPER + module("air")}), wanted=frozenset(wants))

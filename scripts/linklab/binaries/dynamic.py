@@ -1,5 +1,6 @@
 """Reads what the dynamic loader would read in a program or a shared library. It loads nothing."""
 
+import re
 import struct
 from collections.abc import Iterator
 from functools import cached_property
@@ -31,6 +32,17 @@ class Loadable(elf.Elf):
         self.runpath = self._folders(elf.RUNPATH)
         self.rpath = [] if self.dynamic(elf.RUNPATH) else self._folders(elf.RPATH)
         self.is_program = ".interp" in self.names and not self.soname
+        # These notes outlast stripping and version scripts, as the modules' symbols do not.
+        notes = self.data(self.section("__nv_module_id")).decode("latin-1")
+        self.modules = set(re.findall(r"(?<![^\0])_(?!_NV_MODULE_ID)(\w+)", notes))
+        """The ids of the relocatable modules in it."""
+        self.covers = set(re.findall(r"def _(\w+)", notes))
+        """The ids of those that a device link in it has linked."""
+
+    @cached_property
+    def relocated(self) -> set[str]:
+        """The symbols that it leaves to the loader, though it may define them itself."""
+        return {symbol for *_, symbol in self.relocations(elf.DYNAMIC_SYMBOLS)}
 
     def _folders(self, tag: int) -> list[str]:
         return [folder for value in self.dynamic(tag) if value for folder in value.split(":")]

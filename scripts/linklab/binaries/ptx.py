@@ -16,6 +16,8 @@ _HEADER = re.compile(r"^Fatbin .*?^\.version", re.MULTILINE | re.DOTALL)
 _OPERAND = re.compile(r"[%\w$]+")
 _NUMBERED = re.compile(r"%[a-z]+\d+|\$L__\w+|__local_depot\d+|\$str[$\d]*|__nv_static_\w+")
 _READS = ("ld.", "ldu.")
+_WRITES = ("st.", "atom.", "red.")
+_PLACE = re.compile(r"\[([%\w$]+)")
 _ADDRESS_ARITHMETIC = ("mov.", "cvta.", "cvt.", "add.", "sub.", "mad.", "selp.")
 
 
@@ -31,13 +33,14 @@ def instructions(unit: Binary, function: str) -> list[tuple[str, str]]:
 
 
 @cache
-def variables(unit: Binary) -> tuple[set[str], set[str]]:
-    """Return the variables that a unit's PTX initialises, and those that it only reads as zero."""
+def variables(unit: Binary) -> tuple[set[str], set[str], set[str]]:
+    """Return the variables that a unit's PTX initialises, only reads as zero, and stores to."""
     ptx = _text(unit)
     declarations = _DECLARATION.findall(ptx)
     names = {name for _, _, name, _ in declarations}
     read: set[str] = set()
     escaped: set[str] = set()
+    written: set[str] = set()
     # Each variable's address is followed through the registers of each function.
     for function in re.split(r"^\}$", _HEADER.sub("", ptx), flags=re.MULTILINE):
         points_to = {name: {name} for name in names}
@@ -50,7 +53,9 @@ def variables(unit: Binary) -> tuple[set[str], set[str]]:
                 points_to[operands[0]] = touched
             else:
                 escaped |= touched
+                if opcode.startswith(_WRITES):
+                    written.update(*(points_to.get(place, ()) for place in _PLACE.findall(text)))
     initialised = {name for _, _, name, value in declarations if value}
     managed = {name for _, is_managed, name, _ in declarations if is_managed}
     constant = {name for space, _, name, _ in declarations if space == "const"}
-    return initialised, (read | escaped) - initialised - managed - (escaped - constant)
+    return initialised, (read | escaped) - initialised - managed - (escaped - constant), written

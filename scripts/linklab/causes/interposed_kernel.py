@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from linklab.binaries import code, elf
+from linklab.binaries import code
 from linklab.binaries.dynamic import Import, Loadable
 from linklab.engine import Cause, Evidence, Finding, loading, on_files
 from linklab.engine.guessing import Guess, Sighting, on_guess
@@ -29,10 +29,8 @@ def shared_names(evidence: Evidence) -> Iterator[Finding]:
     units = evidence.files.named.products()
     counts = Counter(kernel for unit in units for kernel in unit.kernels & unit.defined)
     if any(count > 1 for count in counts.values()):
-        folders = list(dict.fromkeys(unit.path.parent for unit in units))
-        for startup in loading.inspected_startups(evidence):
-            whole = Startup(evidence, startup.target, folders if startup.process.not_found else ())
-            yield from _in_process(whole)
+        for startup in loading.whole_startups(evidence):
+            yield from _in_process(startup)
 
 
 def _in_process(startup: Startup) -> Iterator[Finding]:
@@ -62,8 +60,7 @@ def _taken_from(
     file: Loadable, kernels: frozenset[str], files: list[Loadable]
 ) -> Iterator[tuple[str, Loadable]]:
     """The kernels that a file leaves to the loader, which an earlier file has in that version."""
-    relocated = {symbol for *_, symbol in file.relocations(elf.DYNAMIC_SYMBOLS)}
-    for kernel in sorted(kernels & relocated & file.exports.keys()):
+    for kernel in sorted(kernels & file.relocated & file.exports.keys()):
         wanted = Import(kernel, file.exports[kernel][0])
         if (first := next(each for each in files if each.satisfies(wanted))) is not file:
             yield kernel, first
@@ -72,3 +69,8 @@ def _taken_from(
 @on_guess(wordings.THRUST_FAILED)
 def guess(seen: Sighting) -> Iterator[Guess]:
     yield Guess(INTERPOSED_KERNEL, 4, "two shared libraries may each hold Thrust's kernels")
+
+
+@on_guess(wordings.INVALID_DEVICE_FUNCTION)
+def guess_any_kernel(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(INTERPOSED_KERNEL, 0.7, "two shared libraries may export a kernel of one name")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from linklab.causes.hidden_fatbin import hiding
 from linklab.engine import Cause, Evidence, Finding, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Problem, Skip, on_skip
@@ -51,6 +52,8 @@ def left_off_the_host_link(problem: Problem, definer: Definer) -> Finding | None
     is_module = role(problem.symbol) is Role.WRAPPER
     may_be_early = definer.binary.member and not problem.chain.known and not problem.on_device
     if definer.binary.is_linked or not (is_module or may_be_early and _is_cudas(problem, definer)):
+        return None
+    if is_module and hiding(problem.evidence, module_id(problem.symbol)):
         return None
     files, link = problem.evidence.files, problem.link.command
     archives = (each.output for each in files.takers(definer.binary.path, Action.ARCHIVE))

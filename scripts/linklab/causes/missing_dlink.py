@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from linklab.binaries.dynamic import Loadable
+from linklab.causes.hidden_fatbin import hidden
 from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.findings import Confidence
@@ -13,6 +14,7 @@ from linklab.link.definers import standing_for_all
 from linklab.link.stand_ins import runtime_name
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind, in_order
+from linklab.model.command import Action, Command
 from linklab.model.log import BuildSystem, FileName, Stage
 from linklab.symbols import WRAPPER, Role, is_device_runtime, module_id, module_source, role
 
@@ -49,7 +51,10 @@ MISSING_DLINK = Cause(
 )
 UNLINKED_PLUGIN = Cause(
     "unlinked-plugin",
-    fix=("run nvcc -dlink -Xcompiler -fPIC over the library's objects and link the output into it"),
+    fix=(
+        "run nvcc -dlink -Xcompiler -fPIC over the library's objects and link the output into it; "
+        "libraries that share device code need one such link between them, in a last library"
+    ),
     fix_in={
         BuildSystem.CMAKE: (
             "turn CUDA_SEPARABLE_COMPILATION and CUDA_RESOLVE_DEVICE_SYMBOLS on for the library, "
@@ -64,6 +69,11 @@ UNLINKED_PLUGIN = Cause(
 
 
 _MOST_EXAMINED = 50
+_BY_ITS_USER = (
+    "it seems to share its device code, so give it no device link of its own: add its objects, or "
+    "an archive of them, to the one nvcc -dlink of the program or of a last library, and load that"
+)
+_ALLOW = "another file has this library's device link, so link it without --no-undefined or -z defs"
 
 
 @on_skip(Skip.NOT_GIVEN)
@@ -91,6 +101,8 @@ def module_not_linked(problem: Problem) -> Iterator[Finding]:
     clues = [problem.clue(wanter, "needs a device link")]
     action: act.FixAction
     if not chain.device:
+        if chain.host.shared and _is_linked_elsewhere(problem.evidence, problem.link.command):
+            return
         covered = {module for binary in chain.binaries for module in binary.covers}
         objects = [b for b in chain.binaries if b.modules - covered and not b.is_linked]
         action = _linking(problem.link, objects, chain.host.shared)
@@ -132,8 +144,9 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
         clues = (evidence.clue(name or module_source(module), "needs a device link"),)
         # With the object at hand the model would have found this cause, so there may be another.
         confidence: Confidence = "likely" if binary else "certain"
-        headline = _uncovered(message.symbol)
-        yield Finding(MISSING_DLINK.name, confidence, headline, clues, explains=(message,))
+        headline, link = _uncovered(message.symbol), evidence.failed_link(message, Action.LINK)
+        fix = _ALLOW if link and link.shared and _is_linked_elsewhere(evidence, link) else ""
+        yield Finding(MISSING_DLINK.name, confidence, headline, clues, fix, explains=(message,))
 
 
 @on_files
@@ -149,18 +162,44 @@ def unlinked_libraries(evidence: Evidence) -> Iterator[Finding]:
             continue
         seen.add(modules)
         exports = Loadable(library.path).exports if modules else {}
+        is_planned = modules and _is_linked_elsewhere(evidence, files.step_of(library).command)
         for module in sorted(modules):
             # A file that has its own copy of a module has device-linked only that copy.
-            if any(u.is_linked and module not in u.modules for u in pool.coverers[module]):
-                continue
+            links = [u for u in pool.coverers[module] if module not in u.modules]
+            is_served = is_planned or any(link.is_linked for link in links)
             finding = _unlinked(evidence, library, module)
             # Another file can device-link only a module that the library exports.
-            if WRAPPER + module in exports:
+            if WRAPPER + module not in exports:
+                is_awaited = is_served or any(link.covers > modules for link in links)
+                yield hidden(evidence, library, module) if is_awaited else finding
+            elif not is_served:
                 remark = f"leaves the device link of {module_source(module)} to whatever loads it"
                 headline = f"{evidence.name(library)} cannot be loaded by itself"
                 clues = (evidence.clue(library, remark),)
-                finding = replace(finding, confidence="likely", headline=headline, clues=clues)
-            yield finding
+                yield replace(finding, confidence="likely", headline=headline, clues=clues)
+
+
+def _is_linked_elsewhere(evidence: Evidence, link: Command | None) -> bool:
+    """The build device-links a library's objects for a file that does not hold them itself."""
+    files = evidence.files
+    objects = [files.place(name) for name in link.inputs if name.endswith(".o")] if link else []
+    twins = [files.place(c.output) for each in objects for c in files.takers(each, Action.ARCHIVE)]
+    links = {c.output for each in objects + twins for c in files.takers(each, Action.DEVICE_LINK)}
+    users = (user for output in links for user in files.takers(files.place(output), Action.LINK))
+    return any({*map(files.place, user.inputs)}.isdisjoint(objects + twins) for user in users)
+
+
+def _shares_device_code(evidence: Evidence, library: Binary) -> bool:
+    """It has no kernel, or exchanges device symbols with a library, or another file links it."""
+    others = [b for b in evidence.files.mentioning(WRAPPER) if b.is_linked and b is not library]
+    wanted = library.device_wanted - library.device_defined
+    return (
+        bool(library.device_defined and not library.kernels)
+        or any(wanted & other.device_defined for other in others if other.unlinked)
+        or any((b.device_wanted - b.device_defined) & library.device_defined for b in others)
+        or any((other.covers - other.modules) & library.unlinked for other in others)
+        or _is_linked_elsewhere(evidence, evidence.files.step_of(library).command)
+    )
 
 
 def _unlinked(
@@ -170,12 +209,15 @@ def _unlinked(
     clue = evidence.clue(library or "the library", remark)
     actions = _for_library(evidence, library) if isinstance(library, Binary) else ()
     headline = f"{clue.subject} cannot be {verb}"
-    return Finding(UNLINKED_PLUGIN.name, "certain", headline, (clue,), actions=actions)
+    fix = _BY_ITS_USER if isinstance(library, Binary) and not actions else ""
+    return Finding(UNLINKED_PLUGIN.name, "certain", headline, (clue,), fix, actions=actions)
 
 
 @lru_cache(maxsize=1)
 def _for_library(evidence: Evidence, library: Binary) -> tuple[act.FixAction, ...]:
     """Repair the link that made a library, as far as its command or its objects show it."""
+    if _shares_device_code(evidence, library):
+        return ()
     files = evidence.files
     step = files.step_of(library)
     chain = assembly.from_command(files, step.command) if step.command else None

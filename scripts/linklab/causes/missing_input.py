@@ -35,8 +35,8 @@ MISSING_DEVICE_LIBRARY = Cause(
 DEVICE_CODE_IN_SHARED_LIBRARY = Cause(
     "device-code-in-shared-library",
     fix=(
-        "put the device functions in a static archive and give nvlink its path; a shared library "
-        "can offer host functions only"
+        "put the device functions in a static archive and give nvlink its path; or keep the "
+        "library shared, with no device link of its own, and give nvlink its objects too"
     ),
     fix_in={BuildSystem.CMAKE: "make the library with the device functions STATIC"},
     test="nm -AC *.so | grep -w NAME  # does a shared library have it?",

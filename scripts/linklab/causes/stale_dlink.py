@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from linklab.binaries import code
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine import Cause, Evidence, Finding, loading, on_files, on_log
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Flaw, Problem, on_fault
 from linklab.findings import Confidence
 from linklab.model import actions as act
 from linklab.model.binary import Binary, Form, Kind
 from linklab.model.log import BuildSystem, FileName, Stage, Undefined
+from linklab.observe.logs import wordings
 from linklab.symbols import (
     HANDSHAKE,
     Role,
@@ -31,7 +33,7 @@ STALE_DLINK = Cause(
             "target lacks a dependency on the libraries that it links"
         ),
     },
-    test="ls -lt *.o *.a  # is the device-link object older than one of its inputs?",
+    test="ls -lt *.o *.a *.so  # is the device-link object older than one of its inputs?",
     fires=["ImportError: a.so: undefined symbol: __fatbinwrap_1a2b3c4d_4_a_cu_5e"],
     silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
@@ -94,6 +96,38 @@ def stale_products(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(STALE_DLINK.name, "likely", _stale(evidence, product), (clue,))
 
 
+@on_files
+def replaced_libraries(evidence: Evidence) -> Iterator[Finding]:
+    """A library has other code than the device link that another file holds for it."""
+    modules = (module for process in loading.module_maps(evidence) for module in process.modules)
+    for library, link in dict.fromkeys(pair for m in modules for pair in m.holders.items()):
+        units = evidence.files.read(library.path, link.path) if link and not library.covers else []
+        if link and len(units) == 2 and (name := _changed(*units)):
+            remark = f"has another {name}, which is not the one that runs"
+            yield _relink(evidence, library.path, link.path, remark)
+
+
+@on_files
+def renamed_in_libraries(evidence: Evidence) -> Iterator[Finding]:
+    """A new build of a library has changed the id of a module, so the process cannot start."""
+    for process in loading.module_maps(evidence):
+        lost = {_origin(m.id): m.links[0] for m in process.modules if not m.holders}
+        for module in (m for m in process.modules if not m.links and _origin(m.id) in lost):
+            remark = f"has {module_source(module.id)} under an id that the link does not know"
+            library, link = next(iter(module.holders)), lost[_origin(module.id)]
+            yield _relink(evidence, library.path, link.path, remark)
+
+
+def _relink(evidence: Evidence, library: Path, link: Path, remark: str) -> Finding:
+    """Another copy of the library may be the one that is loaded, so this is not certain."""
+    clues = evidence.clue(link, "has the device link"), evidence.clue(library, remark)
+    fix = (
+        f"device-link again with the objects of this {evidence.name(library)}, and link "
+        f"{evidence.name(link)} again; let the -dlink rule depend on those objects or their archive"
+    )
+    return Finding(STALE_DLINK.name, "likely", _stale(evidence, link), clues, fix)
+
+
 def _is_comparable(unit: Binary) -> bool:
     forms = {image.form for image in unit.images + unit.input_images}
     return Form.MACHINE in forms and Form.LTO not in forms
@@ -112,7 +146,7 @@ def _changed(unit: Binary, link: Binary) -> str:
     return ""
 
 
-def _stale(evidence: Evidence, link: Binary) -> str:
+def _stale(evidence: Evidence, link: Binary | Path) -> str:
     return f"{evidence.name(link)} holds out-of-date device code"
 
 
@@ -157,3 +191,8 @@ def guess(seen: Sighting) -> Iterator[Guess]:
     others_unlinked = any(role(m.symbol) is Role.REGISTRATION for m in seen.log.undefined(*Stage))
     reason = "the device link may be older than the last compile of that source"
     yield Guess(STALE_DLINK, 7 if others_unlinked or seen.at_load else 2, reason)
+
+
+@on_guess(wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)
+def guess_at_run_time(seen: Sighting) -> Iterator[Guess]:
+    yield Guess(STALE_DLINK, 0.4, "it may be newer than the device link, as in a replaced library")

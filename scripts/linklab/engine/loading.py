@@ -8,12 +8,15 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, wraps
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from linklab.binaries.dynamic import Import, Loadable
+from linklab.binaries.find import mentions
 from linklab.binaries.installations import library_folders, library_path, matches, site_of
 from linklab.engine.evidence import Evidence
 from linklab.engine.registry import on_files, on_log
 from linklab.findings import Finding
+from linklab.link import registration
 from linklab.link.loader import Loaded, Process
 from linklab.model.log import FileName, Stage
 from linklab.model.releases import nvidia_library
@@ -142,6 +145,46 @@ def inspected_startups(evidence: Evidence) -> list[Startup]:
     needed = {leaf(name) for unit in units for name in unit.needed}
     startups = _startups(evidence, (u.path for u in units if not nvidia_library(u.path.name)))
     return [s for s in startups if (s.target.soname or s.target.path.name) not in needed]
+
+
+def whole_startups(evidence: Evidence) -> Iterator[Startup]:
+    """The same loads, but a library that the loader would miss is sought among the named files."""
+    folders = list(dict.fromkeys(unit.path.parent for unit in evidence.files.named.products()))
+    for startup in inspected_startups(evidence):
+        yield Startup(evidence, startup.target, folders) if startup.process.not_found else startup
+
+
+class ModuleMap(NamedTuple):
+    """The relocatable modules of a process. Nothing shows that one which `is_assumed` exists."""
+
+    target: Loadable
+    modules: list[registration.Module]
+    is_assumed: bool = False
+
+
+@lru_cache(maxsize=1)
+def module_maps(evidence: Evidence) -> list[ModuleMap]:
+    """One for each program with the plugins that it names, and for each last library.
+
+    Libraries that no program loads may be the plugins of one host, such as Python, unless they
+    are builds of one library.
+    """
+    scopes = {s.target: [each.file for each in s.process.files] for s in whole_startups(evidence)}
+    plugins = [f for f in scopes if not f.is_program and any(each.covers for each in scopes[f])]
+    maps, hosted = [], set()
+    for target, scope in scopes.items():
+        opened = [p for p in plugins if target.is_program and mentions(target.path, p.path.name)]
+        opened = _different(opened)
+        hosted.update(opened)
+        found = registration.modules([scope, *(scope + scopes[plugin] for plugin in opened)])
+        maps.append(ModuleMap(target, list(found)))
+    if len(rest := _different(plugin for plugin in plugins if plugin not in hosted)) > 1:
+        maps.append(ModuleMap(rest[0], list(registration.modules(scopes[p] for p in rest)), True))
+    return maps
+
+
+def _different(libraries: Iterable[Loadable]) -> list[Loadable]:
+    return list({frozenset(each.covers) or each: each for each in libraries}.values())
 
 
 @lru_cache(maxsize=1)

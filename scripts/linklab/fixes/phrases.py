@@ -35,9 +35,16 @@ PLAIN: Phrases = {
     do.MarkDevice: "mark the definition of {symbol} __host__ __device__",
     do.Instantiate: "instantiate {symbol} explicitly, in the file that has the template's body",
     do.AddCLinkage: 'declare {symbol} extern "C" in {step}',
+    do.ExportModule: (
+        "compile {step} without -fvisibility=hidden, or export that symbol alone with this as the "
+        f"source's last line:\n  {do.EXPORT_THE_REST}"
+    ),
 }
 
-EDITED: Phrases = {do.AddDeviceLink: "give {step} a device link"}
+EDITED: Phrases = {
+    do.AddDeviceLink: "give {step} a device link",
+    do.ExportModule: "export the symbol that nvcc appends to {step}",
+}
 """Where the words differ if a patch follows them."""
 
 _WITH_CUDA = "with CUDA among the languages of project():\n"

@@ -100,8 +100,8 @@ class Phrasing:
             if len(users) > 1 and any(flow.makers[user].shared for user in users):
                 yield (
                     f"{_listed([user.name for user in users])} then each get their own copy of "
-                    "its variables; if they must share them, keep it shared and move the device "
-                    "function to a header or to a small static library"
+                    "its variables; if they must share them, keep it shared, and make one device "
+                    "link over the objects of them all (linklab explain module-in-two-device-links)"
                 )
 
     def _step_name(self, step: do.Step, unnamed: str) -> str:

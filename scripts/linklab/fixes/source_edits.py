@@ -115,6 +115,9 @@ def locate(draft: Draft, flow: Flow, action: do.SourceEdit) -> Declaration:
     """The one definition that the action means; for C linkage, the first declaration."""
     signature = re.search(r"\((.*)\)[^()]*$", demangle(action.symbol))
     sources = list(_sources(flow, action.step))
+    if isinstance(action, do.ExportModule) and len(sources) == 1 and draft.text(sources[0][0]):
+        end = len(draft.text(sources[0][0]).rstrip())
+        return Declaration(Span(sources[0][0], end, end), "", "", "", None)
     candidates = set()
     for source, command in sources:
         found = [
@@ -145,6 +148,8 @@ def edited(draft: Draft, flow: Flow, action: do.SourceEdit) -> Draft:
             return _prefixed(draft, found, "__device__", words)
         case do.AddCLinkage():
             return _prefixed(draft, found, '"C"', 'extern "C"')
+        case do.ExportModule():
+            return _appended(draft, found.start.file, do.EXPORT_THE_REST)
         case do.Instantiate() if found.template:
             return _instantiated(draft, found, demangle(action.symbol))
     raise Unplaceable
@@ -159,8 +164,6 @@ def _prefixed(draft: Draft, found: Declaration, unless: str, words: str) -> Draf
 
 def _instantiated(draft: Draft, found: Declaration, signature: str) -> Draft:
     """Add the instantiation at the end of the file that has the template's body."""
-    file = found.start.file
-    text = draft.text(file)
     if of_class := re.match(r"([\w:]+<.*>)::[~\w]+\(", signature):
         line = f"template class {of_class[1]};"
     elif re.search(r"\S [\w:]+<.*>\(", signature):
@@ -168,7 +171,11 @@ def _instantiated(draft: Draft, found: Declaration, signature: str) -> Draft:
         line = " ".join(["template", *spaces, f"{signature};"])
     else:
         raise Unplaceable
-    if line in text:
-        return draft
+    file = found.start.file
+    return draft if line in draft.text(file) else _appended(draft, file, line)
+
+
+def _appended(draft: Draft, file: Path, line: str) -> Draft:
+    text = draft.text(file)
     gap = "" if text.endswith("\n") else "\n"
     return draft.replacing((Span(file, len(text), len(text)), f"{gap}{line}\n"))

@@ -10,6 +10,8 @@ from linklab.model.command import Command
 
 PUBLIC_STUBS = "-static-global-template-stub=false"
 """The flag that lets other files launch a template kernel."""
+EXPORT_THE_REST = "#pragma GCC visibility push(default)"
+"""As the last line of a source, it exports only what nvcc appends: the module's wrapper."""
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,10 @@ class Instantiate(SourceEdit):
 
 class AddCLinkage(SourceEdit):
     """Put `extern "C"` on the declaration or definition that lacks it."""
+
+
+class ExportModule(SourceEdit):
+    """End a source with `EXPORT_THE_REST`."""
 
 
 FixAction = (

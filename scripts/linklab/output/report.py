@@ -4,9 +4,12 @@ import json
 import os
 import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
+from linklab.binaries.dynamic import Loadable
 from linklab.diagnosis import Diagnosis
+from linklab.engine.loading import module_maps
 from linklab.findings import Clue, Finding
 from linklab.model.binary import Binary, Kind
 from linklab.model.log import BuildSystem
@@ -147,8 +150,12 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
     return "\n\n".join(blocks)
 
 
+def _source(module: str) -> str:
+    return "libcudadevrt" if is_device_runtime(module) else module_source(module)
+
+
 def _covered(unit: Binary) -> list[str]:
-    return sorted("libcudadevrt" if is_device_runtime(m) else module_source(m) for m in unit.covers)
+    return sorted(map(_source, unit.covers))
 
 
 def _offered(unit: Binary) -> list[str]:
@@ -184,7 +191,35 @@ def render_files(diagnosis: Diagnosis, width: int) -> str:
         lines.append(f"and {len(units) - _MOST_FILES} more; --json lists them all")
     if plain := len(diagnosis.units) - len(units):
         lines.append(f"{plain} without device code")
+    for target, modules in _processes(diagnosis):
+        # The lines above have said it all for a file that holds and links its own modules.
+        if any(row["held_by"] + row["device_links"] != [target] * 2 for row in modules):
+            lines += ["", printable(f"{target} loads these relocatable modules:")]
+            lines += _clue_lines([*map(_coverage, modules[:_MOST_FILES])], width)
+            if len(modules) > _MOST_FILES:
+                lines.append(f"  and {len(modules) - _MOST_FILES} more; --json lists them all")
     return "\n".join(lines)
+
+
+def _processes(diagnosis: Diagnosis) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    def names(files: Iterable[Loadable]) -> list[str]:
+        return [printable(diagnosis.scene.name(file.path)) for file in files]
+
+    for target, modules, is_assumed in module_maps(diagnosis.scene):
+        if modules and not is_assumed:
+            rows = [
+                {"source": _source(name), "held_by": names(holders), "device_links": names(links)}
+                for name, links, holders in sorted(modules, key=lambda module: _source(module.id))
+            ]
+            yield names([target])[0], rows
+
+
+def _coverage(module: dict[str, Any]) -> Clue:
+    links = module["device_links"]
+    count = f"{len(links)} device links" if links[1:] else f"{'one' if links else 'no'} device link"
+    where = f", in {' and '.join(links)}" if links else ""
+    holders = " and ".join(module["held_by"]) or "no file that was found"
+    return Clue(module["source"], f"is in {holders}; {count}{where}")
 
 
 def render_empty_json(problems: list[str]) -> str:
@@ -227,6 +262,7 @@ def render_json(diagnosis: Diagnosis, with_files: bool, graph: str = "") -> str:
             }
             for unit in diagnosis.units
         ]
+        document["processes"] = [{"name": n, "modules": rows} for n, rows in _processes(diagnosis)]
     if graph:
         document["graph"] = graph
     return json.dumps(document, indent=2)

@@ -180,8 +180,8 @@ device_link() { nvcc -arch="$ARCH" -dlink -o out.o "$@"; }
 }
 
 @test "a copy of a plugin gets no device link of its own" {
-  take air.o
-  g++ -shared air.o -lcudart -o plug.so
+  take air.o step.o
+  g++ -shared air.o step.o -lcudart -o plug.so
   mkdir copy && cp plug.so copy
   run -1 linklab inspect .
   [[ $(grep -c -e '-dlink' <<<"$output") == 1 ]]
