@@ -34,3 +34,12 @@ load ../../tests/claims
   silently nvcc -std=c++17 -arch="$ARCH" -cubin main.cu
   prints 'STO_ENTRY +_Z10scale_eachIi' cuobjdump -symbols main.cubin
 }
+
+@test "with -O2 the stub is inlined, and the kernel is still missing" {
+  use broken
+  nvcc -std=c++17 -arch="$ARCH" -O2 -c main.cu
+  prints weigh_rows nm main.o
+  lacks scale_each
+  prints weigh_rows cuobjdump -symbols main.o
+  lacks scale_each
+}

@@ -111,7 +111,7 @@ FAILURES = [
     "[rank0]: torch.OutOfMemoryError: CUDA out of memory.",
     "java.lang.IllegalStateException: no device",
     "./run: error while loading shared libraries: libpng.so.9: cannot open shared object file",
-    "CUDA error at a.cu:9: an illegal memory access was encountered",
+    "CUDA error at a.cu:9: device-side assert triggered",
     "a.cu:9: cudaErrorLaunchFailure",
     "a.cu:9: unspecified launch failure",
     "GPUassert: invalid argument a.cu 9",

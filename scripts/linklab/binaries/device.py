@@ -3,11 +3,13 @@
 import re
 from collections import Counter, namedtuple
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from linklab.binaries import subprocesses
+from linklab.binaries import elf, subprocesses
 from linklab.binaries.elf import Elf
-from linklab.model.binary import Binary, Form, Image, Kind
+from linklab.errors import InputError
+from linklab.model.binary import Binary, Extent, Form, Image, Kind
 
 LOADABLE, INPUTS = ".nv_fatbin", "__nv_relfatbin"
 _FORMS = {"elf": Form.MACHINE, "ptx": Form.PTX, "nvvm": Form.LTO}
@@ -22,6 +24,7 @@ _Row = namedtuple("_Row", ["kind", "binding", "place", "undefined", "name"])
 _SHARED = "STO_SHARED"
 _BINDINGS = {"visible": "GLOBAL", "extern": "GLOBAL", "": "LOCAL"}
 _OWN = re.compile(r"(?![$.]|_(?!Z|_nv_static_)|.*(?:6thrust|4cuda3std|3cub|__unnamed))")
+_UNLINKED_CUBIN = re.compile(r"\x7fELF.{12}\x01\0\xbe\0", re.DOTALL)
 # The driver supplies these when it loads the code.
 _BUILT_IN = re.compile(r"vprintf$|malloc$|free$|__assertfail$|__cuda_syscall|cnp[A-Z]|__profile|\.")
 
@@ -42,6 +45,18 @@ def with_ptx(unit: Binary) -> Binary:
     if not unit.is_dumped:
         return unit
     return _with_images(unit, subprocesses.dump(unit, "-all", "-symbols", "-ptx"), "-ptx")
+
+
+def lacked_by_modules(extent: Extent) -> Iterator[str]:
+    """Yield what a link has yet to supply to the bare PTX and cubins among some bytes."""
+    text = elf.text(extent)
+    for image in (_image("ptx", "", ptx) for ptx in re.findall(r"\.version \d[^\0]+", text)):
+        yield from image.wanted if image.kernels else ()
+    for start in (found.start() for found in _UNLINKED_CUBIN.finditer(text)):
+        with suppress(InputError):
+            symbols = Elf(Extent(extent.path, extent.start + start, extent.size - start)).symbols()
+            lacked = (s.name for s in symbols if s.type == elf.FUNCTION and not s.section)
+            yield from (name for name in lacked if not _BUILT_IN.match(name))
 
 
 def _with_images(unit: Binary, dump: str, *options: str) -> Binary:

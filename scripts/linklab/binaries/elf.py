@@ -80,6 +80,13 @@ class Elf:
         """The contents of a section."""
         return self.extent.read(section.offset, section.size)
 
+    def constants(self) -> list[Extent]:
+        """Where the strings and the arrays of the host code lie."""
+        named = zip(self.names, self.sections, strict=True)
+        found = (section for name, section in named if name.startswith((".rodata", ".data")))
+        path, start, size = self.extent
+        return [Extent(path, start + s.offset, s.size) for s in found if s.offset + s.size <= size]
+
     def rows(self, section: Section, layout: str) -> Iterator[tuple[Any, ...]]:
         """The contents of a section that is a table."""
         data = self.data(section)
@@ -123,6 +130,11 @@ class Elf:
 def whole(path: Path) -> Extent:
     """All of a file."""
     return Extent(path, 0, path.stat().st_size)
+
+
+def text(*extents: Extent) -> str:
+    """Some bytes, as a character each."""
+    return b"".join(extent.read(0, extent.size) for extent in extents).decode("latin-1")
 
 
 def string(strings: bytes, offset: int) -> str:

@@ -34,7 +34,10 @@ MISSING_RDC = Cause(
     fix="compile both the caller and the definition with -dc (-rdc=true -c)",
     fix_in=SEPARATE_COMPILATION,
     test="nm -A *.o | grep __fatbinwrap  # an object that is not listed lacked -dc",
-    fires=["ptxas fatal : Unresolved extern function '_Z4dragf'"],
+    fires=[
+        "ptxas fatal : Unresolved extern function '_Z4dragf'",
+        "ptxas fatal : Cannot take address of function '_ZNK4Wing4dragEv'",
+    ],
     silent=["undefined reference to `drag(float)'"],
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from linklab.binaries import subprocesses
+from linklab.causes.host_made_object import KERNEL_FAULT
 from linklab.engine import Cause, Clue, Evidence, Finding, Severity, on_files, on_log
 from linklab.model.log import Stage, Topic
 from linklab.symbols import demangle
@@ -19,7 +20,6 @@ UNKNOWN_STACK_SIZE = Cause(
 )
 
 _WARNING = Topic(r"Stack size for entry function <symbol>")
-_CRASH = Topic(r"illegal memory access", r"cudaErrorIllegalAddress")
 _SETTERS = {"cudaDeviceSetLimit", "cudaThreadSetLimit", "cuCtxSetLimit"}
 
 
@@ -27,7 +27,7 @@ _SETTERS = {"cudaDeviceSetLimit", "cudaThreadSetLimit", "cuCtxSetLimit"}
 def warned_of(evidence: Evidence) -> Iterator[Finding]:
     """nvlink warns even when the program sets the limit, so only a crash then makes it a fault."""
     warnings = evidence.log.notices(_WARNING)
-    crashes = evidence.log.notices(_CRASH)
+    crashes = evidence.log.notices(KERNEL_FAULT)
     if warnings and (crashes or not _limit_is_set(evidence)):
         for warning in warnings:
             yield Finding(
@@ -61,7 +61,7 @@ def unsized_kernels(evidence: Evidence) -> Iterator[Finding]:
                 (evidence.clue(link, f"links it, and {remark}"),),
                 check="" if is_seen else "nm -u OBJECTS | grep cudaDeviceSetLimit",
                 severity=Severity.WARNING,
-                explains=tuple(evidence.log.notices(_CRASH)),
+                explains=tuple(evidence.log.notices(KERNEL_FAULT)),
             )
 
 

@@ -124,3 +124,15 @@ follow_the_report() {
   PYTHONPATH=$ROOT/scripts prints '1 of 1 cured' "$PYTHON" -m maint.bench.fixes \
     make-silent/dlink-in-archive+library-first
 }
+
+@test "a virtual function that another file defines is cured by compiling both with -dc" {
+  echo 'struct Step { __device__ virtual int next(int x) const; };' >step.h
+  printf '#include "step.h"\n__device__ int Step::next(int x) const { return x + 1; }\n' >inc.cu
+  printf '#include "step.h"\n__global__ void k(Step** p) { *p = new Step; }\nint main() {}\n' >main.cu
+  makefile 'app: main.o inc.o' "\tnvcc -arch=$ARCH \$^ -o \$@" '%.o: %.cu' "\tnvcc -arch=$ARCH -c \$<"
+  run -2 linklab run -- make
+  shows 'Cannot take address of function'
+  shows 'compile main.cu and inc.cu with -dc'
+  follow_the_report
+  make
+}

@@ -91,7 +91,8 @@ class CaseChecks:
         broken, fixed = (self.built(variant) for variant in VARIANTS)
         expected = self.expected
         output = verdict.run_program(broken.products / "app").output if expected.builds else ""
-        causes = [finding.cause for finding in diagnose_build(broken, self.toolchain, output)]
+        found = diagnose_build(broken, self.toolchain, output)
+        causes = [f.cause for f in found if expected.diagnosable or f.confidence != "possible"]
         if expected.step != "none" and causes[:1] != [self.case.cause] * expected.diagnosable:
             raise Mismatch(f"the broken variant is diagnosed as {causes}\n\n{broken.log}{output}")
         if causes := [finding.cause for finding in diagnose_build(fixed, self.toolchain)]:

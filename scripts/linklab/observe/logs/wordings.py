@@ -34,7 +34,9 @@ LOOK_ALIKE = Topic(
 )
 
 # Undefined and duplicate symbols, and what else the model of a link can reproduce
-UNDEFINED_IN_FILE = Topic(r"Unresolved extern function <symbol>")
+UNDEFINED_IN_FILE = Topic(
+    r"Unresolved extern function <symbol>", r"Cannot take address of function <symbol>"
+)
 UNDEFINED_ON_DEVICE = Topic(
     r"(?:nvlink \w+ *: [Uu]|error *: U)ndefined reference to <symbol>(?: in <file>)?",
     r"Undefined reference to (?=\W?_Z|.*\(target: sm_)<symbol>(?: in <file>)?",
