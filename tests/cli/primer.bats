@@ -38,6 +38,11 @@ cases_under() {
   prints '4 of 4 values match' "$BATS_FILE_TMPDIR/primer/app_shared"
 }
 
+@test "the diagnoser finds no fault in the primer's program and its shared library" {
+  cd "$BATS_FILE_TMPDIR/primer"
+  prints 'No CUDA link problem found' linklab inspect app_shared libunits.so
+}
+
 @test "the make targets that the primer suggests exist" {
   local targets
   mapfile -t targets < <(grep -oP '`make \K[a-z0-9-]+' "$PRIMER" | sort -u)

@@ -48,10 +48,12 @@ def read_object(path: Path, extent: Extent, member: str = "", occurrence: int = 
     if file.machine and not file.sections:
         raise InputError("its table of sections has been removed")
     strong, weak, wanted, sources = (set[str]() for _ in range(4))
+    # A program that is not all -fPIC keeps blank room for a copy of a library's wrapper.
+    blank = {number for number, each in enumerate(file.sections) if each.type == elf.BLANK}
     for name, binding, kind, _, section, _, _ in file.symbols() + file.symbols(elf.DYNAMIC_SYMBOLS):
         if kind == elf.FILE and name:
             sources.add(name)
-        elif section == elf.UNDEFINED:
+        elif section == elf.UNDEFINED or (section in blank and name.startswith(WRAPPER)):
             if binding == elf.GLOBAL:
                 wanted.add(name)
         elif binding != elf.LOCAL:
