@@ -103,10 +103,10 @@ END
   prints '^left: 7 7 7 7$' from_python ./libshop.so ./libshop.so
 }
 
-@test "named last, the last library survives --as-needed" {
+@test "--as-needed leaves the last library out" {
   use fixed
-  silently g++ main.o -Wl,--as-needed,-rpath,"$PWD" libdeliveries.so libsales.so libshop.so \
-    -lcudart -o app
-  prints 'NEEDED.*libshop\.so' readelf -d app
-  gives_right_answer app
+  g++ main.o -Wl,--as-needed,--allow-shlib-undefined libshop.so libdeliveries.so libsales.so \
+    -Wl,-rpath,"$PWD" -lcudart -o app
+  run -127 ./app
+  shows 'undefined symbol: __cudaRegisterLinkedBinary_'
 }

@@ -50,3 +50,19 @@ base_price_in() { cuobjdump -sass -fun _Z7postagei "$1" 2>/dev/null | grep -oE '
   run -127 ./app
   shows 'undefined symbol: __fatbinwrap_\w*postage_cu'
 }
+
+@test "the lesson's CMake runs the device link again after an edit of the library" {
+  need cmake
+  use fixed
+  {
+    echo 'cmake_minimum_required(VERSION 3.25)'
+    echo 'project(postage LANGUAGES CUDA)'
+    sed -n '/^```cmake$/,/^```$/{/```/!p}' "$BATS_TEST_DIRNAME/README.md"
+  } >CMakeLists.txt
+  cmake -S . -B build -DCMAKE_CUDA_STANDARD=17 -DCMAKE_CUDA_ARCHITECTURES="${ARCH#sm_}"
+  cmake --build build
+  prints 0x15e base_price_in build/app
+  sed -i 's/base_cents = 350/base_cents = 300/' postage.cu
+  cmake --build build
+  prints 0x12c base_price_in build/app
+}

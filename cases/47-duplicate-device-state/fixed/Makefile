@@ -21,5 +21,6 @@ libdeliveries.so libsales.so libstock.so: lib%.so: %.o
 libshop.so: dlink.o libdeliveries.so libsales.so libstock.so
 	$(CXX) -shared $^ $(BESIDE) $(LDFLAGS) -lcudart -o $@
 
-app: main.o libdeliveries.so libsales.so libshop.so
-	$(CXX) $^ $(BESIDE) $(LDFLAGS) -lcudart -o $@
+# main.o calls nothing in libshop.so, so the linker must be told to keep it.
+app: main.o libshop.so libdeliveries.so libsales.so
+	$(CXX) -Wl,--no-as-needed $^ $(BESIDE) $(LDFLAGS) -lcudart -o $@
