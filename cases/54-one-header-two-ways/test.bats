@@ -1,7 +1,7 @@
 load ../../tests/helpers
 load ../../tests/claims
 
-# wave_in INPUT...: the machine code that a device link of these has for wave<float>.
+# wave_in INPUT...: the size of the machine code that a device link of these has for wave<float>.
 wave_in() {
   nvcc -arch="$ARCH" -dlink -cubin "$@" -o linked.cubin
   readelf -SW linked.cubin | grep -F ' .text._Z4waveIfET_S0_' | sed 's/.*PROGBITS//' | awk '{print $3}'
@@ -66,6 +66,12 @@ END
   [[ $(wave_in preview.o) != "$(wave_in main.o)" ]]
   [[ $(wave_in preview.o main.o) == "$(wave_in preview.o)" ]]
   [[ $(wave_in main.o preview.o) == "$(wave_in main.o)" ]]
+}
+
+@test "the diagnoser finds it without the commands too, in either order" {
+  use broken
+  silently nvcc -arch="$ARCH" main.o preview.o -o app
+  fails_with 'preview\.o +compiled it with fast math' linklab inspect .
 }
 
 @test "the other order hides the fault on the GPU" {

@@ -18,7 +18,7 @@ need_the_namespace() { cuda_at_least 12.4 || skip "this Thrust has no architectu
   need_the_namespace
   use fixed
   nvcc -std=c++17 -arch="$OTHER_ARCH" -c rotate.cu
-  fails_with "undefined .*rotate\(thrust::THRUST_\w+_${ARCH#sm_}0_NS::complex" \
+  fails_with "undefined .*rotate\(thrust::\w+_${ARCH#sm_}0(_NS)?::complex" \
     g++ main.o rotate.o -lcudart -o app
   echo "$output" >link.log
   run linklab diagnose link.log

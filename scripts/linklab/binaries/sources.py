@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from linklab.model.actions import Step
 from linklab.symbols import qualified_name
 
 _MAX_BYTES = 4 << 20
@@ -15,6 +16,12 @@ _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _CUDA = re.compile(r"__(?:device|global|constant)__|<<<")
 INCLUDE = re.compile(r'^[\ufeff \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _MACRO = re.compile(r"\b_*[A-Z][A-Z_\d]+\b")
+_STRUCT = re.compile(r"\b(?:struct|class|union)\s[^;:{}]*?(\w+)\s*(?::[^;{}]*)?\{([^{}]*)\}")
+_MEMBER = re.compile(
+    r"^(?:[ \t]*#[ \t]*if.*\n(?:(?![ \t]*#[ \t]*endif).*\n)*?)?"
+    r"(?![ \t]*(?:static|using|typedef|friend)\b)[^#()\n=]+(?=(?:=[^(\n]*)?;)",
+    re.MULTILINE,
+)
 # Headers, documents, scripts, copies, and what compilers make.
 _NO_SOURCE = re.compile(
     r"\.(?:h|hh|hpp|hxx|md|rst|txt|html|log|py|ipynb|sh|bats|json|jsonl|cmake|make|ninja|d|diff"
@@ -62,6 +69,28 @@ def definition_in(path: Path, symbol: str) -> Definition | None:
 def includes(path: Path, other: Path) -> bool:
     """Tell whether a source includes a file of another's name."""
     return other.name in map(os.path.basename, INCLUDE.findall(text_of(path)))
+
+
+def headers(step: Step) -> list[str]:
+    """The texts of the headers that a compile finds beside their includer or through `-I`."""
+    paths, texts = [Path(step.source)], []
+    folders = step.command.include_folders if step.command else []
+    for path in paths:
+        texts.append(text_of(path))
+        for name in INCLUDE.findall(texts[-1]):
+            places = (os.path.realpath(folder / name) for folder in (path.parent, *folders))
+            if (found := next(filter(os.path.isfile, places), "")) and Path(found) not in paths:
+                paths.append(Path(found))
+    return texts[1:]
+
+
+def structs(text: str) -> list[tuple[str, str]]:
+    """Each class's name, and the text of its data members with the conditions on them."""
+    found, count = [], 1
+    while count:
+        found += [(name, " ".join(_MEMBER.findall(body))) for name, body in _STRUCT.findall(text)]
+        text, count = re.subn(r"\{[^{}]*\}", " ", text)
+    return found
 
 
 def text_of(path: Path) -> str:

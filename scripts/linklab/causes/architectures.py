@@ -180,7 +180,7 @@ def one_body_for_two_architectures(evidence: Evidence) -> Iterator[Finding]:
                         definers[name].setdefault(tuple(unit.targets), unit)
         for name, by_targets in sorted(definers.items()):
             for first, second in itertools.combinations(by_targets.values(), 2):
-                if not name.startswith("__") and _bodies_differ(first, second, name):
+                if not name.startswith("__") and bodies_differ(first, second, name):
                     yield Finding(
                         "cuda-arch-in-header",
                         "likely",
@@ -192,7 +192,7 @@ def one_body_for_two_architectures(evidence: Evidence) -> Iterator[Finding]:
                     )
 
 
-def _bodies_differ(first: Binary, second: Binary, function: str) -> bool:
+def bodies_differ(first: Binary, second: Binary, function: str) -> bool:
     """Machine code for two architectures always differs, so compare the PTX if both have it."""
     one, other = ptx.instructions(first, function), ptx.instructions(second, function)
     return one != other if one and other else code.same_code(first, second, function) is False

@@ -6,6 +6,7 @@ from os.path import commonprefix
 from pathlib import Path
 
 from linklab.binaries import sources
+from linklab.causes.thrust_namespace import NAMESPACE
 from linklab.engine import Cause, Evidence, Finding, Severity, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
@@ -14,7 +15,7 @@ from linklab.model import actions as act
 from linklab.model.binary import Binary, in_order
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
-from linklab.symbols import Role, base_name, is_template, role, source_stem
+from linklab.symbols import Role, base_name, demangle, is_template, role, source_stem
 
 MISSING_DEVICE_LIBRARY = Cause(
     "missing-device-library",
@@ -160,6 +161,9 @@ def hidden_in_shared_library(problem: Problem) -> Iterator[Finding]:
 def source_left_out(problem: Problem) -> Iterator[Finding]:
     """A CUDA source has the definition, and nothing made from it is on the link."""
     chain, files = problem.chain, problem.evidence.files
+    # Such a symbol is undefined even with the source's object, which an assumed link may lack.
+    if not chain.known and NAMESPACE.search(demangle(problem.symbol)):
+        return
     found = files.sources.defining(problem.symbol) if role(problem.symbol) is Role.USER else []
     near = problem.wanter.path.parts
     for path, _ in sorted(found, key=lambda each: -len(commonprefix([each.path.parts, near]))):
@@ -249,7 +253,7 @@ def guess_shared_library(seen: Sighting) -> Iterator[Guess]:
 
 @on_guess(Symptom.OF_THE_PROJECT)
 def guess_source(seen: Sighting) -> Iterator[Guess]:
-    if seen.is_device_work:
+    if seen.is_device_work or NAMESPACE.search(seen.name):
         fix = (
             f"build the .cu file that defines {base_name(seen.name)} into the library, for "
             "this list of architectures too, or guard the call where that file is left out"

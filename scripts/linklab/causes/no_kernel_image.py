@@ -1,14 +1,14 @@
 """A program has no code that this GPU can run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from linklab.binaries import device
 from linklab.causes.driver_too_old import IMAGE_REFUSED
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.actions import SetArchitectures
 from linklab.model.binary import Binary, Form, Image, in_order
-from linklab.model.log import BuildSystem, Notice, Stage, Topic
+from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle, is_device_runtime
 
@@ -28,7 +28,11 @@ NO_KERNEL_IMAGE = Cause(
         ),
     },
     test="cuobjdump -lelf -lptx PROGRAM; nvidia-smi --query-gpu=compute_cap --format=csv",
-    fires=["no kernel image is available for execution on the device"],
+    fires=[
+        "no kernel image is available for execution on the device",
+        "nvcc -arch=sm_80 -dc a.cu\nnvcc -gencode arch=compute_80,code=sm_80 -dc b.cu\n"
+        "CUDA error: device kernel image is invalid",
+    ],
     silent=["HIP error: invalid device function"],
 )
 
@@ -49,6 +53,10 @@ _NO_IMAGE = Topic(
     *wordings.numbered(209),
 )
 _VAGUE = (wordings.INVALID_DEVICE_FUNCTION, wordings.INVALID_DEVICE_SYMBOL)
+_ADD_PTX = (
+    "give every relocatable object PTX, with -arch=sm_NN or a -gencode with code=compute_NN; in "
+    "CMake, leave -real off the last architecture"
+)
 
 
 @on_log(Stage.LOAD)
@@ -85,6 +93,12 @@ def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
         lacking = kernels.difference(*(image.kernels for image in usable))
         if not unit.is_dumped or (usable and not any(image.is_listed for image in images)):
             evidence.files.reader.complain(f"{unit.path}: {gpu} was not checked for each kernel")
+        elif lacking and any(lacking & i.kernels for i in listed.input_images if i.runs_on(gpu)):
+            remark = "has an input with no PTX, and the driver needs all to link the program again"
+            objects = (each for module in sorted(unit.covers) for each in pool.objects(module))
+            clues = _without_ptx(evidence, objects, gpu) or (evidence.clue(unit, remark),)
+            headline = f"the driver cannot link {evidence.name(unit)} for {gpu}"
+            yield Finding(NO_KERNEL_IMAGE.name, "certain", headline, clues, _ADD_PTX)
         elif lacking:
             built = [i.target for i in images if min(lacking) in i.kernels]
             remark = f"has {demangle(min(lacking))} for {', '.join(in_order(built))} only"
@@ -100,6 +114,11 @@ def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
             )
 
 
+def _without_ptx(evidence: Evidence, objects: Iterable[Binary], gpu: str) -> tuple[Clue, ...]:
+    bare = (unit for unit in objects if not any(image.runs_on(gpu) for image in unit.images))
+    return tuple(evidence.clue(u, f"has no PTX for it, only {', '.join(u.targets)}") for u in bare)
+
+
 def _is_runtime(image: Image) -> bool:
     """A program may carry libcudadevrt, which has kernels for every GPU."""
     return any(map(is_device_runtime, image.private_variables))
@@ -112,10 +131,21 @@ def _carried(binary: Binary, gpu: str) -> list[Image]:
     return [] if wanted.difference(*(image.strong | image.weak for image in inputs)) else inputs
 
 
-@on_guess(*_VAGUE, IMAGE_REFUSED)
+@on_guess(*_VAGUE)
 def guess(seen: Sighting) -> Iterator[Guess]:
-    weight = 3 if seen.symptom is IMAGE_REFUSED else 5
-    yield Guess(NO_KERNEL_IMAGE, weight, "the program may have no code for this GPU")
+    yield Guess(NO_KERNEL_IMAGE, 5, "the program may have no code for this GPU")
+
+
+@on_guess(IMAGE_REFUSED)
+def guess_object(seen: Sighting) -> Iterator[Guess]:
+    """On a later GPU the driver links the objects' PTX, and fails so if only some have any."""
+    yield Guess(NO_KERNEL_IMAGE, 3, "the program, or one object, may have no code for this GPU")
+    compiles = [c for c in seen.evidence.files.commands if c.as_cuda and c.relocatable]
+    bare = [c for c in compiles if {name[:3] for name in c.architectures} == {"sm_"}]
+    for command in bare if len(bare) < len(compiles) else ():
+        clue = seen.evidence.clue(FileName(command.output), "has no PTX, unlike other objects")
+        yield Guess(NO_KERNEL_IMAGE, 4, clue, _ADD_PTX)
+        break
 
 
 @on_guess(wordings.THRUST_FAILED)
