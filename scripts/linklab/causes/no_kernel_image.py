@@ -141,11 +141,11 @@ def guess_object(seen: Sighting) -> Iterator[Guess]:
     """On a later GPU the driver links the objects' PTX, and fails so if only some have any."""
     yield Guess(NO_KERNEL_IMAGE, 3, "the program, or one object, may have no code for this GPU")
     compiles = [c for c in seen.evidence.files.commands if c.as_cuda and c.relocatable]
-    bare = [c for c in compiles if {name[:3] for name in c.architectures} == {"sm_"}]
-    for command in bare if len(bare) < len(compiles) else ():
-        clue = seen.evidence.clue(FileName(command.output), "has no PTX, unlike other objects")
+    forms = {c.output: {name.partition("_")[0] for name in c.architectures} for c in compiles}
+    bare = [output for output in forms if forms[output] == {"sm"}]
+    if bare and any("compute" in each for each in forms.values()):
+        clue = seen.evidence.clue(FileName(bare[0]), "has no PTX, unlike other objects")
         yield Guess(NO_KERNEL_IMAGE, 4, clue, _ADD_PTX)
-        break
 
 
 @on_guess(wordings.THRUST_FAILED)
