@@ -28,9 +28,9 @@ load ../../tests/claims
   lacks scale_each
 }
 
-@test "naming the kernel outside the #ifdef instantiates it in both passes" {
+@test "naming the kernel outside the #ifndef instantiates it in both passes" {
   use broken
-  sed -i '/^#ifdef/i (void)scale_each<T>;' scale.cuh
+  sed -i '/^#ifndef/i (void)scale_each<T>;' scale.cuh
   silently nvcc -std=c++17 -arch="$ARCH" -cubin main.cu
   prints 'STO_ENTRY +_Z10scale_eachIi' cuobjdump -symbols main.cubin
 }

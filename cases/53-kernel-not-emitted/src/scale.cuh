@@ -9,9 +9,9 @@ __global__ void scale_each(T* values, T factor) {
 // and a thread that is already on the GPU does the work itself.
 template <typename T>
 __host__ __device__ void scale(T* values, int n, T factor) {
-#ifdef __CUDA_ARCH__
-  for (int i = 0; i < n; ++i) values[i] *= factor;
-#else
+#ifndef __CUDA_ARCH__
   scale_each<<<1, n>>>(values, factor);
+#else
+  for (int i = 0; i < n; ++i) values[i] *= factor;
 #endif
 }
