@@ -49,7 +49,7 @@ function(_odl_get target)
 endfunction()
 
 # Sets `out` to `root` and the targets that may be on its link line (LINKED), that
-# may be in its process (LOADED), or that are there under any condition (ALWAYS).
+# may be in its process (LOADED), or that are in it for certain (ALWAYS).
 function(_odl_reach out root extent)
   set(found "")
   set(queue ${root})
@@ -202,26 +202,29 @@ function(_odl_link_marked target)
   endif()
 endfunction()
 
-# Any other binary holds the static libraries on its link line, unless a last
-# library there has them all and the binary needs no device link for itself.
+# Any other binary holds the objects and archives on its link line. It needs no
+# archive if a last library there has them all and it has no device link itself.
 function(_odl_link_unmarked target)
   set(archives "")
+  set(objects "")
   set(provided "")
   _odl_reach(linked ${target} LINKED)
   foreach(library IN LISTS linked)
     _odl_get(${library} TYPE ODL_CODE ODL_MARKED ODL_HOLDS)
     if(ODL_MARKED)
       list(APPEND provided ${ODL_HOLDS})
-    elseif(TYPE MATCHES "STATIC|OBJECT")
+    elseif(TYPE STREQUAL "STATIC_LIBRARY")
       list(APPEND archives ${ODL_CODE})
+    elseif(TYPE STREQUAL "OBJECT_LIBRARY")
+      list(APPEND objects ${ODL_CODE})
     endif()
   endforeach()
   set(lacking ${archives})
   list(REMOVE_ITEM lacking "" ${provided})
   _odl_has_cuda(has_cuda ${target})
   _odl_get(${target} ODL_CODE CUDA_SEPARABLE_COMPILATION CUDA_RESOLVE_DEVICE_SYMBOLS)
-  if(lacking OR CUDA_RESOLVE_DEVICE_SYMBOLS OR (has_cuda AND CUDA_SEPARABLE_COMPILATION))
-    set_property(TARGET ${target} PROPERTY ODL_HOLDS ${archives})
+  if(objects OR lacking OR CUDA_RESOLVE_DEVICE_SYMBOLS OR (has_cuda AND CUDA_SEPARABLE_COMPILATION))
+    set_property(TARGET ${target} PROPERTY ODL_HOLDS ${objects} ${archives})
   elseif(archives)
     set_property(TARGET ${target} PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
   endif()

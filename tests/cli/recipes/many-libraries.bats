@@ -217,6 +217,11 @@ refuses() { fails_with "$1" configure_layout "${@:2}"; }
     add_executable(kernels ${cu})
     set_property(TARGET kernels PROPERTY CUDA_SEPARABLE_COMPILATION ON)
     target_link_libraries(kernels last)'
+  refuses 'app and last both hold the device code of layouts/objects' ON '
+    add_library(objects OBJECT ${cu})
+    add_last(last PRIVATE objects)
+    target_sources(app PRIVATE $<TARGET_OBJECTS:objects>)
+    target_link_libraries(app last)'
   refuses 'app and between both hold' OFF '
     add_library(between SHARED ${cpp})
     target_link_libraries(between PRIVATE left)
@@ -238,10 +243,9 @@ refuses() { fails_with "$1" configure_layout "${@:2}"; }
 @test "two last libraries may meet if they share no device code" {
   need cmake
   run -0 configure_layout ON '
-    add_library(other ${cu})
-    add_last(one PRIVATE left)
-    add_last(two PRIVATE other)
-    target_link_libraries(app one two)'
+    add_subdirectory(${RECIPE} powers)
+    add_last(last PRIVATE left)
+    target_link_libraries(app last powers::sums)'
 }
 
 @test "what the module cannot do is refused" {
@@ -254,6 +258,10 @@ refuses() { fails_with "$1" configure_layout "${@:2}"; }
   refuses 'base .* needs the shared CUDA runtime' ON "$(set_on_base CUDA_RUNTIME_LIBRARY Static)"
   refuses 'but base only for 10\.' ON "$(set_on_base CUDA_ARCHITECTURES 10)"
   refuses 'app reaches right only under' ON "$marked"' target_link_libraries(app $<$<CONFIG:Debug>:right>)'
+  refuses 'app needs the objects of theirs' ON "$marked"'
+    add_library(theirs SHARED IMPORTED)
+    set_target_properties(theirs PROPERTIES ODL_CODE other/theirs CUDA_ARCHITECTURES all)
+    target_link_libraries(app theirs)'
   refuses 'app loads left, but no device link' ON '
     add_last(last PRIVATE left)
     target_link_libraries(app left)'

@@ -11,8 +11,8 @@ struct RightWalker : Walker {
 };
 
 __global__ void start_top(bool right) {
-  const Walker plain;
-  const RightWalker other;
+  const Walker plain{};
+  const RightWalker other{};
   const Walker* walker = right ? &other : &plain;
   walker->walk();
   start_upper_left<<<1, 1>>>();
