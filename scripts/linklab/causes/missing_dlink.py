@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from linklab.binaries.dynamic import Loadable
+from linklab.binaries.index import BinaryIndex
 from linklab.causes.hidden_fatbin import hidden
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.causes.stale_dlink import renamed_in
+from linklab.engine import Cause, Evidence, Finding, loading, on_files, on_log
 from linklab.engine.link_fault import Definer, Flaw, Problem, Skip, on_fault, on_skip
 from linklab.findings import Confidence
 from linklab.link import assembly
@@ -152,9 +154,13 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
 @on_files
 def unlinked_libraries(evidence: Evidence) -> Iterator[Finding]:
     """A shared library wants a device link that none of the linked files provides."""
-    files, pool = evidence.files, evidence.files.named
+    files = evidence.files
+    pool = BinaryIndex([*files.named.units, *_followed(evidence)])
     libraries = pool.of_kind(Kind.SHARED_LIBRARY)
     seen = set()
+    maps = loading.module_maps(evidence)
+    whole = (p for p in maps if p.target.is_program or any(m.links for m in p.modules))
+    left_out = {module.id for process in whole for module in process.modules if not module.links}
     # Of a library and its copies, only the one that a command makes can be mended.
     for library in sorted(libraries, key=lambda each: (not files.makers(each.path), each.modified)):
         modules = library.unlinked
@@ -162,21 +168,32 @@ def unlinked_libraries(evidence: Evidence) -> Iterator[Finding]:
             continue
         seen.add(modules)
         exports = Loadable(library.path).exports if modules else {}
-        is_planned = modules and _is_linked_elsewhere(evidence, files.step_of(library).command)
+        is_shared = bool(modules) and _shares_device_code(evidence, library)
         for module in sorted(modules):
-            # A file that has its own copy of a module has device-linked only that copy.
-            links = [u for u in pool.coverers[module] if module not in u.modules]
-            is_served = is_planned or any(link.is_linked for link in links)
-            finding = _unlinked(evidence, library, module)
+            is_served = is_shared and module not in left_out
             # Another file can device-link only a module that the library exports.
             if WRAPPER + module not in exports:
-                is_awaited = is_served or any(link.covers > modules for link in links)
-                yield hidden(evidence, library, module) if is_awaited else finding
+                objects = (u for u in pool.coverers[module] if not u.is_linked)
+                is_awaited = is_shared or any(u.covers > modules for u in objects)
+                yield (hidden if is_awaited else _unlinked)(evidence, library, module)
+            elif not is_served and (stale := renamed_in(evidence, library, module)):
+                yield stale
             elif not is_served:
+                finding = _unlinked(evidence, library, module)
                 remark = f"leaves the device link of {module_source(module)} to whatever loads it"
                 headline = f"{evidence.name(library)} cannot be loaded by itself"
                 clues = (evidence.clue(library, remark),)
                 yield replace(finding, confidence="likely", headline=headline, clues=clues)
+
+
+def _followed(evidence: Evidence) -> list[Binary]:
+    """Of all that the named files load, those that hold other modules than they device-link."""
+    modules = (module for process in loading.module_maps(evidence) for module in process.modules)
+    files = dict.fromkeys(file for module in modules for file in (*module.links, *module.holders))
+    # A named file stands for another copy of it, such as an installed one.
+    named = {unit.path.name for unit in evidence.files.named.products()}
+    paths = (file.path for file in files if file.modules != file.covers)
+    return evidence.files.read(*(path for path in paths if path.name not in named))
 
 
 def _is_linked_elsewhere(evidence: Evidence, link: Command | None) -> bool:
@@ -190,15 +207,17 @@ def _is_linked_elsewhere(evidence: Evidence, link: Command | None) -> bool:
 
 
 def _shares_device_code(evidence: Evidence, library: Binary) -> bool:
-    """It has no kernel, or exchanges device symbols with a library, or another file links it."""
-    others = [b for b in evidence.files.mentioning(WRAPPER) if b.is_linked and b is not library]
+    """It exchanges device symbols with another library, or another file device-links it."""
+    files = evidence.files
+    units = (*files.named.units, *files.mentioning(WRAPPER), *_followed(evidence))
+    others = [unit for unit in units if unit.is_linked and unit is not library]
     wanted = library.device_wanted - library.device_defined
+    # A file that has its own copy of a module has device-linked only that copy.
     return (
-        bool(library.device_defined and not library.kernels)
-        or any(wanted & other.device_defined for other in others if other.unlinked)
+        any(wanted & other.device_defined for other in others if other.unlinked)
         or any((b.device_wanted - b.device_defined) & library.device_defined for b in others)
         or any((other.covers - other.modules) & library.unlinked for other in others)
-        or _is_linked_elsewhere(evidence, evidence.files.step_of(library).command)
+        or _is_linked_elsewhere(evidence, files.step_of(library).command)
     )
 
 
@@ -216,7 +235,7 @@ def _unlinked(
 @lru_cache(maxsize=1)
 def _for_library(evidence: Evidence, library: Binary) -> tuple[act.FixAction, ...]:
     """Repair the link that made a library, as far as its command or its objects show it."""
-    if _shares_device_code(evidence, library):
+    if (library.device_defined and not library.kernels) or _shares_device_code(evidence, library):
         return ()
     files = evidence.files
     step = files.step_of(library)

@@ -39,7 +39,12 @@ DEVICE_CODE_IN_SHARED_LIBRARY = Cause(
         "put the device functions in a static archive and give nvlink its path; or keep the "
         "library shared, with no device link of its own, and give nvlink its objects too"
     ),
-    fix_in={BuildSystem.CMAKE: "make the library with the device functions STATIC"},
+    fix_in={
+        BuildSystem.CMAKE: (
+            "make the library with the device functions STATIC; to keep it shared, see CUDA Link "
+            "Lab's recipes/many-libraries"
+        )
+    },
     test="nm -AC *.so | grep -w NAME  # does a shared library have it?",
     fires=["nvcc a.o libair.so -o run\nnvlink error : Undefined reference to 'f' in 'a.o'"],
 )

@@ -14,7 +14,10 @@ from linklab.symbols import demangle
 
 POINTER_ACROSS_DEVICE_LINKS = Cause(
     "pointer-across-device-links",
-    fix="put the function and the kernel that calls it through a pointer in one device link",
+    fix=(
+        "put the function and the kernel that calls it through a pointer in one device link, "
+        "which may cover the objects of several shared libraries"
+    ),
 )
 DUPLICATE_CUDART = Cause(
     "duplicate-cudart",

@@ -107,15 +107,13 @@ def replaced_libraries(evidence: Evidence) -> Iterator[Finding]:
             yield _relink(evidence, library.path, link.path, remark)
 
 
-@on_files
-def renamed_in_libraries(evidence: Evidence) -> Iterator[Finding]:
+def renamed_in(evidence: Evidence, library: Binary, module: str) -> Finding | None:
     """A new build of a library has changed the id of a module, so the process cannot start."""
-    for process in loading.module_maps(evidence):
-        lost = {_origin(m.id): m.links[0] for m in process.modules if not m.holders}
-        for module in (m for m in process.modules if not m.links and _origin(m.id) in lost):
-            remark = f"has {module_source(module.id)} under an id that the link does not know"
-            library, link = next(iter(module.holders)), lost[_origin(module.id)]
-            yield _relink(evidence, library.path, link.path, remark)
+    for each in (m for process in loading.module_maps(evidence) for m in process.modules):
+        if not each.holders and each.id != module and _origin(each.id) == _origin(module):
+            remark = f"has {module_source(module)} under an id that the link does not know"
+            return _relink(evidence, library.path, each.links[0].path, remark)
+    return None
 
 
 def _relink(evidence: Evidence, library: Path, link: Path, remark: str) -> Finding:

@@ -148,10 +148,16 @@ def inspected_startups(evidence: Evidence) -> list[Startup]:
 
 
 def whole_startups(evidence: Evidence) -> Iterator[Startup]:
-    """The same loads, but a library that the loader would miss is sought among the named files."""
-    folders = list(dict.fromkeys(unit.path.parent for unit in evidence.files.named.products()))
+    """The same loads, with the nearest named library for one that is missing or found elsewhere."""
+    named = {unit.path for unit in evidence.files.named.products()}
     for startup in inspected_startups(evidence):
-        yield Startup(evidence, startup.target, folders) if startup.process.not_found else startup
+        process, target = startup.process, startup.target
+        names = [each.name for each in process.not_found]
+        names += [each.name for each in process.files if each.file.path not in named]
+        stems = {leaf(name).partition(".so")[0] for name in names}
+        folders = sorted({path.parent for path in named if path.name.partition(".so")[0] in stems})
+        folders.sort(key=lambda folder: -len(os.path.commonpath([folder, target.path])))
+        yield Startup(evidence, target, folders) if folders else startup
 
 
 class ModuleMap(NamedTuple):

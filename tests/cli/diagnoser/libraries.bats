@@ -91,12 +91,13 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
 
 @test "one device link is healthy in the program and in a last library" {
   unlinked_libraries
+  finds_nothing inspect lib*.so
   link app main.o all.link.o -la -lb -lbase
   library last all.link.o -la -lb -lbase
   rm ./*.o
   finds_nothing inspect app
   shows 'a.cu +is in liba.so; one device link, in app'
-  finds_nothing inspect libbase.so liblast.so
+  finds_nothing inspect liblast.so
   finds_nothing inspect .
 }
 
@@ -114,7 +115,7 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
   library base renamed.o
   finds stale-dlink likely inspect app
   shows 'under an id that the link does not know'
-  lacks '"patch": "'
+  lacks unlinked-plugin
 }
 
 @test "a library that was left out of the one device link is not given one of its own" {
@@ -126,12 +127,16 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
   lacks '"patch": "'
   run -0 linklab run --json -- make -B libbase.so
   lacks '"patch": "'
+  link app main.o a.link.o -la -lb -lbase -Wl,--allow-shlib-undefined
+  run -1 linklab inspect app
+  shows 'b.cu +is in libb.so; no device link'
+  shows 'give it no device link of its own'
 }
 
 @test "a hidden module is found in the log and in the files, and the patch exports it" {
   rm ./*.o
   printf '%b\n' "N = nvcc -arch=$ARCH -Xcompiler -fPIC" 'app: link.o libbase.so' \
-    "\tg++ $BATS_FILE_TMPDIR/main.o a.o \$^ -Wl,-rpath,. -lcudart -o \$@" \
+    "\tg++ $BATS_FILE_TMPDIR/main.o a.o \$^ -Wl,-rpath,'\$\$ORIGIN' -lcudart -o \$@" \
     'libbase.so: base.o' '\tg++ -shared $< -lcudart -o $@' \
     'link.o: a.o base.o' '\t$(N) -dlink $^ -o $@' \
     '%.o: %.cu' '\t$(N) -Xcompiler -fvisibility=hidden -dc $< -o $@' >Makefile
