@@ -10,6 +10,7 @@ CASES = _PACKAGE / "cases" if (_PACKAGE / "cases").is_dir() else _PACKAGE.parent
 # The cases that show another face of an earlier case's cause.
 _CAUSE_OF = {
     "stale-shared-library": "stale-dlink",
+    "thrust-in-two-libraries": "interposed-kernel",
     "virtual-function-without-rdc": "missing-rdc",
     "object-without-ptx": "no-kernel-image",
 }

@@ -74,6 +74,7 @@ def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
     def record() -> DryRun:
         Path(scratch, "events").write_text("")
         env = {"LD_AUDIT": str(_stand_in(toolchain)), "LAB_DRY_RUN": scratch}
+        env["LAB_DRY_RUN_SM"] = toolchain.arch.removeprefix("sm_")
         run = run_program(program, env, _SECONDS)
         events = Path(scratch, "events").read_text(encoding="utf-8", errors="replace")
         return _read(events, run, program.parent.resolve(), registered)

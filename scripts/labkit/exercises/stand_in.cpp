@@ -81,6 +81,7 @@ int events;
 // Nothing is mapped at a device address, so the host crashes if it reads one.
 constexpr uint64_t kDeviceBase = 0x4000ull << 32;
 constexpr int kHostToDevice = 1, kDeviceToHost = 2, kInferred = 4;
+void* const kLegacyStream = reinterpret_cast<void*>(1);  // The default stream.
 
 FILE* open_in_folder(const char* name, const char* mode) {
   char path[PATH_MAX];
@@ -178,7 +179,9 @@ const DeviceSymbol& registered(const void* shadow) {
 // given gets new contents, so what is read back shows where it came from.
 int launch(const DeviceSymbol& kernel, Dim3 grid, Dim3 block, void** arguments,
            size_t shared_bytes, void* stream) {
-  if (stream) stop("unknown", "it launches into a stream");
+  if (stream && stream != kLegacyStream) {
+    stop("unknown", "it launches into a stream");
+  }
   dprintf(events, "launch %zu %s %u,%u,%u %u,%u,%u %zu", kernel.image,
           kernel.name, grid.x, grid.y, grid.z, block.x, block.y, block.z,
           shared_bytes);
@@ -387,6 +390,42 @@ int __cudaGetKernel(const void** handle, const void* shadow) {
 int __cudaLaunchKernel(const void* handle, Dim3 grid, Dim3 block,
                        void** arguments, size_t shared_bytes, void* stream) {
   return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+
+struct LaunchConfiguration {
+  Dim3 grid, block;
+  size_t shared_bytes;
+  void* stream;
+};
+
+int cudaLaunchKernelExC(const LaunchConfiguration* how, const void* shadow,
+                        void** arguments) {
+  return cudaLaunchKernel(shadow, how->grid, how->block, arguments,
+                          how->shared_bytes, how->stream);
+}
+
+// --- What Thrust asks before it launches ---
+
+struct KernelAttributes {
+  size_t shared_bytes, constant_bytes, local_bytes;
+  int most_threads, registers, ptx_version, binary_version;
+};
+
+int cudaFuncGetAttributes(KernelAttributes* attributes, const void* shadow) {
+  registered(shadow);
+  const int version = atoi(getenv("LAB_DRY_RUN_SM"));
+  return *attributes = {0, 0, 0, 1024, 32, version, version}, 0;
+}
+
+// Thrust asks for limits and for the number of multiprocessors.
+int cudaDeviceGetAttribute(int* value) {
+  return *value = 65535, 0;
+}
+
+int cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
+                                                           const void* shadow) {
+  registered(shadow);
+  return *blocks = 1, 0;
 }
 
 // --- The driver, as far as a program needs it to launch code that it linked
