@@ -82,7 +82,7 @@ inspect:
 ##   make bench-cases        what make case-N adds to its compiler commands
 ##   make bench-checks       the same for make check-N
 test:
-	@$(LAB) test
+	@LAB_TESTS=$(call quote,$(call setting,TESTS,)) $(LAB) test
 test-%: FORCE
 	@$(LAB) test $N
 matrix bench:

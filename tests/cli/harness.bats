@@ -97,6 +97,13 @@ END
   shows '^skipped 1: why$'
 }
 
+@test "TESTS chooses what make test runs, and a name that fits nothing is an error" {
+  mkdir -p tests/cli
+  printf '@test "a" {\ntrue\n}\n' >tests/cli/one.bats
+  prints '^1 passed, 0 failed, 0 skipped$' make test TESTS=tests/cli/one.bats
+  fails_with 'TESTS names casse, which is not' make test TESTS='tests/cli/one.bats casse'
+}
+
 @test "a test file that cannot be read counts as a failure" {
   echo 'load no-such-helper' >"$THREE/test.bats"
   fails_with '^0 passed, 1 failed, 0 skipped$' make test-3

@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 
 from labkit.cases.expectation import read_expectation
-from labkit.environment import capture, in_parallel
+from labkit.environment import capture, in_parallel, setting
+from labkit.failures import LabError
 from labkit.folders import ROOT, TEST_BUILD, locked
 from labkit.suite.tally import TestResult, read_junit, read_tap, show_results, summarise
 from labkit.terminal import describe
@@ -27,6 +28,7 @@ def run_suite(only: Case | None = None) -> int:
     if not only:
         # The long jobs start first, and the short ones fill the cores at the end.
         jobs = sorted(TESTS.glob("cli/**/*.bats")) + jobs + sorted(TESTS.glob("unit/**/test_*.py"))
+        jobs = [job for part in setting("TESTS").split() or ["."] for job in _within(part, jobs)]
     _fetch_ahead(toolchain, chosen)
     bats = tools.bats()
     pytest = [] if only else tools.python_packages("pytest")
@@ -38,6 +40,12 @@ def run_suite(only: Case | None = None) -> int:
         results[_name(job)] = tests
         show_results(f"{count} {_name(job)} ({seconds:.0f} s)", tests)
     return summarise(results)
+
+
+def _within(part: str, jobs: list[Path]) -> list[Path]:
+    if found := [job for job in jobs if job.is_relative_to(ROOT / part)]:
+        return found
+    raise LabError(f"TESTS names {part}, which is not a file or a folder of tests")
 
 
 def _name(job: Path) -> str:
