@@ -57,7 +57,7 @@ base_price_in() { cuobjdump -sass -fun _Z7postagei "$1" 2>/dev/null | grep -oE '
   {
     echo 'cmake_minimum_required(VERSION 3.25)'
     echo 'project(postage LANGUAGES CXX CUDA)'
-    sed -n '/^```cmake$/,/^```$/{/```/!p}' "$BATS_TEST_DIRNAME/README.md"
+    awk '/^```/ { inside = /cmake/; next } inside' "$BATS_TEST_DIRNAME/README.md"
   } >CMakeLists.txt
   cmake -S . -B build -DCMAKE_CUDA_STANDARD=17 -DCMAKE_CUDA_ARCHITECTURES="${ARCH#sm_}"
   cmake --build build
