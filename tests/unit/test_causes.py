@@ -39,6 +39,7 @@ def test_every_cause_without_a_case_has_a_note_and_an_example():
     [
         "  what():  for_each: failed to synchronize: cudaErrorInvalidDeviceFunction",
         "RuntimeError: radix_sort: failed on 2nd step: cudaErrorInvalidValue: invalid argument",
+        "sort: failed on 2nd step: cudaErrorMissingConfiguration: function call is not configured",
         "RuntimeError: scan failed on 1st step: cudaErrorInvalidDevice: invalid device ordinal",
     ],
 )

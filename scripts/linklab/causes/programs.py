@@ -8,7 +8,7 @@ from linklab.binaries.index import BinaryIndex
 from linklab.engine import Cause, Evidence, Finding, on_files
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
 from linklab.model.binary import Binary, Form, Kind
-from linklab.model.log import BuildSystem, Topic
+from linklab.model.log import BuildSystem
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
@@ -30,12 +30,6 @@ DUPLICATE_CUDART = Cause(
     },
     test="nm -A PROGRAM *.so | grep -i ' t cudaLaunchKernel$'  # do two have a copy?",
     fires=["__global__ function call is not configured"],
-)
-
-_NOT_CONFIGURED = Topic(
-    r"function call is not configured",
-    r"cudaErrorMissingConfiguration",
-    headline="a kernel was launched without its configuration",
 )
 
 
@@ -93,7 +87,7 @@ def foreign_pointers(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(POINTER_ACROSS_DEVICE_LINKS.name, "likely", headline, clues)
 
 
-@on_guess(_NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION, wordings.THRUST_FAILED)
+@on_guess(wordings.NOT_CONFIGURED, wordings.INVALID_DEVICE_FUNCTION, wordings.THRUST_FAILED)
 def guess_at_launch(seen: Sighting) -> Iterator[Guess]:
     yield Guess(DUPLICATE_CUDART, 1, "another copy of the runtime may have the kernel")
 

@@ -133,7 +133,13 @@ UNDEFINED_IN_OTHER_WORDS = Topic(
 THRUST_FAILED = Topic(
     r"failed(?: on \w+ step| to \w+)?: cudaErrorInvalidDeviceFunction",
     r"failed on \w+ step: (?:cudaError\w+: )?invalid (?:argument|device ordinal)",
+    r"failed(?: on \w+ step| to \w+)?: cudaErrorMissingConfiguration",
     headline="a kernel of Thrust or CUB was not launched; a bad argument can do that too",
+)
+NOT_CONFIGURED = Topic(
+    r"function call is not configured",
+    r"cudaErrorMissingConfiguration",
+    headline="a kernel was launched without its configuration",
 )
 INVALID_DEVICE_FUNCTION = Topic(
     r"[Ii]nvalid device function",
@@ -277,7 +283,13 @@ BEFORE_CAUSES = (
     *(UNDEFINED_ON_HOST, DUPLICATE_ON_HOST, UNDEFINED_AT_LOAD, LIBRARY_NOT_ON_LINE),
 )
 AFTER_CAUSES = (
-    *(THRUST_FAILED, INVALID_DEVICE_FUNCTION, INVALID_DEVICE_SYMBOL, INVALID_HANDLE),
+    *(
+        THRUST_FAILED,
+        NOT_CONFIGURED,
+        INVALID_DEVICE_FUNCTION,
+        INVALID_DEVICE_SYMBOL,
+        INVALID_HANDLE,
+    ),
     *(UNDEFINED_IN_OTHER_WORDS, FOLDER_ENTERED, FOLDER_LEFT, BUILD_FOLDER, IN_FUNCTION),
     *(STEP_FAILED, FAILURE_PASSED_ON, OTHER_ERROR),
 )
