@@ -32,6 +32,12 @@ embed() { g++ -std=c++17 main.cpp -lcudart -ldl -o app; }
   fails_with 'cuModuleLoadData: CUDA_ERROR_INVALID_PTX' ./app
 }
 
+@test "with eager loading, the cubin is refused when it is loaded" {
+  need gpu
+  use broken
+  fails_with 'cuModuleLoadData: CUDA_ERROR_NOT_FOUND' env CUDA_MODULE_LOADING=EAGER ./app
+}
+
 @test "without -rdc=true, ptxas reports the missing function" {
   use broken
   fails_with "Unresolved extern function '_Z10tone_curvei'" nvcc -arch="$ARCH" -cubin kernel.cu

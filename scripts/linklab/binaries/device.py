@@ -48,10 +48,11 @@ def with_ptx(unit: Binary) -> Binary:
 
 
 def lacked_by_modules(extent: Extent) -> Iterator[str]:
-    """Yield what a link has yet to supply to the bare PTX and cubins among some bytes."""
+    """Yield the functions that a link has yet to supply to the bare PTX and cubins among some bytes."""
     text = elf.text(extent)
-    for image in (_image("ptx", "", ptx) for ptx in re.findall(r"\.version \d[^\0]+", text)):
-        yield from image.wanted if image.kernels else ()
+    for ptx in (ptx for ptx in re.findall(r"\.version \d[^\0]+", text) if ".entry" in ptx):
+        lacked = (row.name for row in _declared(ptx) if row.kind == "FUNC" and row.undefined)
+        yield from (name for name in lacked if not _BUILT_IN.match(name))
     for start in (found.start() for found in _UNLINKED_CUBIN.finditer(text)):
         with suppress(InputError):
             symbols = Elf(Extent(extent.path, extent.start + start, extent.size - start)).symbols()

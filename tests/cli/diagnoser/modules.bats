@@ -47,6 +47,12 @@ program() {
   finds_nothing inspect .
 }
 
+@test "PTX that lacks only a variable is no fault, since the driver loads it" {
+  printf '%s\n' '.version 8.0' '.extern .global .u32 gain;' '.visible .entry k() { ret; }' >k.ptx
+  program 'cuModuleLoad("k.ptx")'
+  finds_nothing inspect run
+}
+
 @test "a module that is cut short is passed over" {
   truncate -s 100 k.cubin
   program 'cuModuleLoad("k.cubin")'
