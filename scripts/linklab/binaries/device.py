@@ -48,7 +48,7 @@ def with_ptx(unit: Binary) -> Binary:
 
 
 def lacked_by_modules(extent: Extent) -> Iterator[str]:
-    """Yield the functions that a link has yet to supply to the bare PTX and cubins among some bytes."""
+    """Yield the functions that the bare PTX and cubins among some bytes call and lack."""
     text = elf.text(extent)
     for ptx in (ptx for ptx in re.findall(r"\.version \d[^\0]+", text) if ".entry" in ptx):
         lacked = (row.name for row in _declared(ptx) if row.kind == "FUNC" and row.undefined)
