@@ -70,6 +70,8 @@ link_program() {
 @test "shared: it is right on the GPU, and a replaced library changes nothing until a new link" {
   need gpu
   use broken
+  # A module's id depends on its folder, so both versions are compiled in this one.
+  nvcc -std=c++17 -arch="$ARCH" -Xcompiler -fPIC -dc CudaUtilities.cu
   link_library
   link_program CudaUtilities.o
   gives_right_answer app

@@ -42,13 +42,25 @@ base_price_in() { cuobjdump -sass -fun _Z7postagei "$1" 2>/dev/null | grep -oE '
   gives_right_answer app
 }
 
-@test "a library whose module id has changed fails to load" {
+@test "another folder, or a new first function, changes the id, and the library fails to load" {
+  replace_library() {
+    nvcc -arch="$ARCH" -Xcompiler -fPIC -dc postage.cu
+    g++ -shared postage.o -lcudart -o libpostage.so
+    run -127 ./app
+    shows 'undefined symbol: __fatbinwrap_\w*postage_cu'
+  }
   use broken
+  replace_library
+  nvcc -arch="$ARCH" -Xcompiler -fPIC -dlink main.o postage.o -o dlink.o
+  g++ main.o dlink.o ./libpostage.so -lcudart -o app
   sed -i '1a __device__ int insurance(int cents) { return cents / 100; }' postage.cu
-  nvcc -arch="$ARCH" -Xcompiler -fPIC -dc postage.cu
-  g++ -shared postage.o -lcudart -o libpostage.so
-  run -127 ./app
-  shows 'undefined symbol: __fatbinwrap_\w*postage_cu'
+  replace_library
+}
+
+@test "a driver that links the PTX runs the new code" {
+  need gpu ptx-driver
+  use broken
+  prints 'postage: 4 of 4 values match' env CUDA_FORCE_PTX_JIT=1 CUDA_CACHE_DISABLE=1 ./app
 }
 
 @test "the lesson's CMake runs the device link again after an edit of the library" {

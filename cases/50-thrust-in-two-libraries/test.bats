@@ -23,6 +23,18 @@ launchers() { LD_BIND_NOW=1 LD_DEBUG=bindings ./app 2>&1 | grep 'file .*libscore
   fixed_runs_on_gpu
 }
 
+@test "with CUDA 12.0 a long list stays unsorted with no error, and from 12.4 it is right" {
+  need gpu
+  use broken
+  sed -i 's/const std::vector<int> values.*/std::vector<int> values(100000); for (int\& v : values) v = rand();/' main.cpp
+  g++ -std=c++17 main.cpp ./libraces.so ./libscores.so -lcudart -o app
+  if cuda_at_least 12.4; then
+    prints 'scores: 100000 of 100000' ./app
+  else
+    fails_with 'WRONG: scores' ./app
+  fi
+}
+
 @test "before CUDA 12.4, one library gets the other's launcher, and from 12.4 it is hidden" {
   use broken
   if cuda_at_least 12.4; then

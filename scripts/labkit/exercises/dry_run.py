@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Launch:
     stack_bytes: int
     """What the program set as the stack's size, or 0."""
     arguments: tuple[str, ...]
-    """A checksum of each value or, for a pointer, of the memory behind it."""
+    """A checksum of each value or, for a pointer, of the memory behind it. Empty if it varies."""
     code: KernelCode | None
     """None without cuobjdump."""
 
@@ -64,7 +64,7 @@ class DryRun:
 
 
 def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
-    """Runs it twice: only the device code, which the first run saves, sizes the arguments."""
+    """Runs it three times. The first run saves the device code, which sizes the arguments."""
 
     @cache
     def registered(image: int) -> RegisteredImage | None:
@@ -85,9 +85,18 @@ def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
             for number, launch in enumerate(first.launches):
                 sizes = launch.code.parameters if launch.code else ()
                 Path(scratch, f"{number}.sizes").write_text(" ".join(map(str, sizes)))
-            return record() if first.launches else first
+            return _steady(record(), record()) if first.launches else first
         except (Mismatch, Unavailable) as error:
             return DryRun(obstacle=str(error))
+
+
+def _steady(run: DryRun, again: DryRun) -> DryRun:
+    """Forgets an argument that two runs disagree on, as they do on the padding of a struct."""
+    launches = []
+    for one, other in zip(run.launches, again.launches, strict=False):
+        pairs = zip(one.arguments, other.arguments, strict=False)
+        launches.append(replace(one, arguments=tuple(a if a == b else "" for a, b in pairs)))
+    return replace(run, launches=tuple(launches))
 
 
 def _read(

@@ -9,10 +9,14 @@ BOTH_ARCHS="${OLD_ARCH#sm_};${NEW_ARCH#sm_}"
 NINJA=Ninja
 command -v ninja >/dev/null || NINJA='Unix Makefiles'
 
+# GNU ld does not escape a space in its list of dependencies, and Ninja then links each time.
 build_recipe() {
   copy_recipe many-libraries
   case $1 in
-    shared) cmake_build -G "$NINJA" -DCMAKE_CUDA_ARCHITECTURES="$BOTH_ARCHS" ;;
+    shared)
+      cmake_build -G "$NINJA" -DCMAKE_CUDA_ARCHITECTURES="$BOTH_ARCHS" \
+        -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF
+      ;;
     static) cmake_build -G 'Unix Makefiles' -DBUILD_SHARED_LIBS=OFF ;;
   esac
   printf '%s\n' "$output" >build/first.log
@@ -152,11 +156,14 @@ refuses() { fails_with "$1" configure_layout "${@:2}"; }
 }
 
 @test "a chain, a diamond and a diamond of diamonds link, with host-only libraries between" {
+  need cuobjdump
   for kind in shared static; do
     enter graphs "$kind"
     loads ./chain ./diamond ./diamonds
     has_no_device_link diamonds
     prints 'NEEDED +liblast\.so' objdump -p diamonds
+    silently find . -path '*_host.dir/cmake_device_link.o'
+    prints start_top cuobjdump -symbols liblast.so
   done
 }
 
