@@ -2,7 +2,7 @@ load ../../tests/helpers
 
 MISSING='(undefined reference to|undefined symbol:) .?__fatbinwrap_\w*color_cu'
 
-link_program() { g++ main.o dlink.o ./libcolor.so -lcudart -o app; }
+link_program() { g++ main.o dlink.o ./libcolor.so -lcudart -o app "$@"; }
 
 # link_library NAMES: links color.o with a version script that exports only these.
 link_library() {
@@ -26,6 +26,13 @@ link_library() {
   use fixed
   prints ' __fatbinwrap_\w*color_cu' nm -DC --defined-only libcolor.so
   lacks ' channel\('
+}
+
+@test "the same option on the device link hides the registration function" {
+  use fixed
+  nvcc -arch="$ARCH" -Xcompiler -fPIC,-fvisibility=hidden -dlink main.o color.o -o dlink.o
+  fails_with 'hidden symbol .__cudaRegisterLinkedBinary.* is referenced by DSO' \
+    link_program -fuse-ld=bfd
 }
 
 @test "a version script cannot export what the compiler hid" {

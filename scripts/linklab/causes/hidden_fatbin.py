@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from linklab.binaries import elf
 from linklab.binaries.dynamic import Loadable
-from linklab.engine import Cause, Evidence, Finding, on_log
+from linklab.engine import Cause, Clue, Evidence, Finding, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, Symptom, on_guess
-from linklab.model.actions import ExportModule
+from linklab.model.actions import AddFlag, ExportModule, FixAction, Step
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Action
-from linklab.model.log import BuildSystem, FileName, Stage
-from linklab.symbols import WRAPPER, Role, module_id, module_source, role
+from linklab.model.log import BuildSystem, FileName, Notice, Stage
+from linklab.symbols import REGISTRATION, WRAPPER, Role, module_id, module_source, role
 
 HIDDEN_FATBIN = Cause(
     "hidden-fatbin",
@@ -26,7 +26,10 @@ HIDDEN_FATBIN = Cause(
         )
     },
     test="nm -A *.so | grep ' [dr] __fatbinwrap_'  # does a library keep the symbol to itself?",
-    fires=["g++ link.o liba.so\nlink.o: undefined reference to `__fatbinwrap_1a2b3c4d_4_a_cu_5e'"],
+    fires=[
+        "g++ link.o liba.so\nlink.o: undefined reference to `__fatbinwrap_1a2b3c4d_4_a_cu_5e'",
+        "ld: hidden symbol `__cudaRegisterLinkedBinary_4_a_cu_5e' in link.o is referenced by DSO",
+    ],
     silent=["undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_4_a_cu_5e'"],
 )
 
@@ -45,17 +48,43 @@ def hiding(evidence: Evidence, module: str) -> Binary | None:
 
 def hidden(evidence: Evidence, library: Binary, module: str) -> Finding:
     """The object shows whether the compiler hid the symbol, or the library's link did."""
-    objects = (b for b in evidence.files.mentioning(module) if not b.is_linked)
-    steps = [evidence.files.step_of(b) for b in objects if _hides(b, module)]
-    actions = tuple(ExportModule(step, WRAPPER + module) for step in steps[:1])
+    steps = _steps_hiding(evidence, WRAPPER + module)
+    actions = (*(ExportModule(step, WRAPPER + module) for step in steps), *_shown(evidence, module))
     headline = f"the device link needs {module_source(module)} from {evidence.name(library)}"
     clue = evidence.clue(library, "holds it, but does not export its __fatbinwrap_ symbol")
     return Finding(HIDDEN_FATBIN.name, "likely", headline, (clue,), actions=actions)
 
 
-def _hides(unit: Binary, module: str) -> bool:
-    symbols = elf.Elf(unit.extent).symbols()
-    return any(s.name == WRAPPER + module and s.section and s.flags == _HIDDEN for s in symbols)
+def _shown(evidence: Evidence, module: str) -> list[FixAction]:
+    """The library calls the device link's registration function, so that must be visible too."""
+    steps = _steps_hiding(evidence, REGISTRATION + module)
+    return [AddFlag(step, "-Xcompiler -fvisibility=default") for step in steps]
+
+
+def _steps_hiding(evidence: Evidence, name: str) -> list[Step]:
+    """The step of the first object that defines a symbol as hidden, if there is one."""
+    for unit in evidence.files.mentioning(name):
+        symbols = () if unit.is_linked else elf.Elf(unit.extent).symbols()
+        if any(s.name == name and s.section and s.flags == _HIDDEN for s in symbols):
+            return [evidence.files.step_of(unit)]
+    return []
+
+
+@on_notice(
+    r"hidden symbol \W?(?P<symbol>__cudaRegisterLinkedBinary\w+).{1,300} is referenced by DSO",
+    r"non-exported symbol \W?(?P<symbol>__cudaRegisterLinkedBinary\w+).{1,300} referenced by DSO",
+)
+def registration_hidden(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
+    module = module_id(notice.symbol)
+    yield Finding(
+        HIDDEN_FATBIN.name,
+        "certain",
+        f"the device link hides the function that registers {module_source(module)}",
+        (Clue("a shared library", "holds that module, and must call the function as it loads"),),
+        "run the device link without -fvisibility=hidden; if a version script applies, list "
+        "__cudaRegisterLinkedBinary* there under global:",
+        actions=tuple(_shown(evidence, module)),
+    )
 
 
 @on_log(Stage.HOST_LINK, first=True)

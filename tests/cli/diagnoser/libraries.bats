@@ -148,6 +148,22 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
   finds_nothing inspect app
 }
 
+@test "a device link that shares the flag hides its half too, and the patch mends both" {
+  rm ./*.o
+  printf '%b\n' "N = nvcc -arch=$ARCH -Xcompiler -fPIC,-fvisibility=hidden" \
+    'app: link.o libbase.so' \
+    "\tg++ $BATS_FILE_TMPDIR/main.o a.o \$^ -Wl,-rpath,'\$\$ORIGIN' -lcudart -o \$@" \
+    'libbase.so: base.o' '\tg++ -shared $< -lcudart -o $@' \
+    'link.o: a.o base.o' '\t$(N) -dlink $^ -o $@' '%.o: %.cu' '\t$(N) -dc $< -o $@' >Makefile
+  linklab run --diff -- make | patch -p1
+  make -B
+  finds_nothing inspect app
+  nvcc -arch="$ARCH" -Xcompiler -fPIC,-fvisibility=hidden -dlink a.o base.o -o link.o
+  logged make
+  finds hidden-fatbin certain diagnose build.log
+  shows 'hides the function that registers base.cu'
+}
+
 @test "a version script that hides the module is told apart from the compiler's flag" {
   echo '{ local: *; };' >none.map
   library base base.o -s -Wl,--version-script=none.map
