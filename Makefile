@@ -81,8 +81,9 @@ inspect:
 ##   make bench-links        how often its model agrees with the real linkers
 ##   make bench-cases        what make case-N adds to its compiler commands
 ##   make bench-checks       the same for make check-N
+test: export LAB_TESTS := $(call setting,TESTS,)
 test:
-	@LAB_TESTS=$(call quote,$(call setting,TESTS,)) $(LAB) test
+	@$(LAB) test
 test-%: FORCE
 	@$(LAB) test $N
 matrix bench:

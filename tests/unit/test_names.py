@@ -109,8 +109,8 @@ def variables(text, monkeypatch):
 
 def test_the_header_that_cuobjdump_prints_is_no_use_of_a_variable(monkeypatch):
     dump = "Fatbin ptx code:\ncompressed\nptxasOptions =\n\n.version 8.0\n.const .b8 unused[8];\n"
-    assert variables(dump, monkeypatch) == (set(), set())
+    assert variables(dump, monkeypatch) == (set(), set(), set())
 
 
 def test_an_address_is_followed_through_registers(monkeypatch):
-    assert variables(PTX, monkeypatch) == ({"table"}, {"input"})
+    assert variables(PTX, monkeypatch) == ({"table"}, {"input"}, {"output"})

@@ -9,14 +9,13 @@ BOTH_ARCHS="${OLD_ARCH#sm_};${NEW_ARCH#sm_}"
 NINJA=Ninja
 command -v ninja >/dev/null || NINJA='Unix Makefiles'
 
-# GNU ld does not escape a space in its list of dependencies, and Ninja then links each time.
+# GNU ld does not escape a space in its list of dependencies, so CMake would link each time.
+NO_LIST=-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF
+
 build_recipe() {
   copy_recipe many-libraries
   case $1 in
-    shared)
-      cmake_build -G "$NINJA" -DCMAKE_CUDA_ARCHITECTURES="$BOTH_ARCHS" \
-        -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF
-      ;;
+    shared) cmake_build -G "$NINJA" -DCMAKE_CUDA_ARCHITECTURES="$BOTH_ARCHS" "$NO_LIST" ;;
     static) cmake_build -G 'Unix Makefiles' -DBUILD_SHARED_LIBS=OFF ;;
   esac
   printf '%s\n' "$output" >build/first.log
@@ -26,7 +25,7 @@ build_graphs() {
   cp -R "$PROJECTS/graphs/." .
   cp "$RECIPE/cmake/OneDeviceLink.cmake" .
   case $1 in
-    shared) cmake_build -G 'Unix Makefiles' -DBUILD_SHARED_LIBS=ON ;;
+    shared) cmake_build -G 'Unix Makefiles' -DBUILD_SHARED_LIBS=ON "$NO_LIST" ;;
     static) cmake_build -G "$NINJA" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON ;;
   esac
 }
