@@ -98,6 +98,11 @@ def module_id(symbol: str) -> str:
     return symbol.removeprefix(REGISTRATION).removeprefix(WRAPPER)
 
 
+def module_name(module: str) -> str:
+    """What to call a module in a message: its source, or the library that NVIDIA ships it in."""
+    return "libcudadevrt" if is_device_runtime(module) else module_source(module)
+
+
 def module_source(module: str) -> str:
     """Recover the source file's name from a module id.
 

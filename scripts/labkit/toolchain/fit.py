@@ -16,6 +16,11 @@ def driver_runs(cuda: str, gpu: Gpu) -> bool:
     return not gpu.driver or version_key(cuda)[0] <= gpu.driver // 1000
 
 
+def driver_reads_ptx(cuda: str, gpu: Gpu) -> bool:
+    """PTX needs a driver that is as new as its toolkit, in the minor version too."""
+    return not gpu.driver or version_key(cuda) <= version_key(driver_version(gpu))
+
+
 def builds_for(cuda: str, arch: str) -> bool:
     return arch.removeprefix("sm_") in TOOLKITS[cuda].gpus.split()
 

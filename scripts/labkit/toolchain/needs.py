@@ -11,7 +11,7 @@ from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.clang import publish_clang
 from labkit.toolchain.config import require_cuobjdump
 from labkit.toolchain.fetch import fetch_large
-from labkit.toolchain.fit import advice, builds_for, driver_version, fitting
+from labkit.toolchain.fit import advice, builds_for, driver_reads_ptx, fitting
 from labkit.toolchain.packages import TOOLKITS
 from labkit.toolchain.toolkit import Toolkit, fetched_toolkit, version_key
 
@@ -72,8 +72,8 @@ def _older_arch(toolchain: Toolchain) -> None:
 
 
 def _ptx_driver(toolchain: Toolchain) -> None:
-    cuda, driver = toolchain.toolkit.version, driver_version(toolchain.gpu)
-    if driver and version_key(driver) < version_key(cuda):
+    cuda = toolchain.toolkit.version
+    if not driver_reads_ptx(cuda, toolchain.gpu):
         raise Unavailable(f"your driver compiles no PTX from CUDA {cuda}; {advice(toolchain.gpu)}")
 
 

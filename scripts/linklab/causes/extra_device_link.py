@@ -11,7 +11,7 @@ from linklab.model import actions as act
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Action
 from linklab.model.log import BuildSystem, FileName, Notice, Stage
-from linklab.symbols import Role, is_device_runtime, module_id, module_source, role
+from linklab.symbols import Role, module_id, module_name, role
 
 _IN_LIBRARIES = {
     BuildSystem.CMAKE: (
@@ -105,7 +105,7 @@ def _linked_twice(
     evidence: Evidence, symbol: str, links: Sequence[Binary | FileName | None]
 ) -> Finding:
     module = module_id(symbol)
-    source = "libcudadevrt" if is_device_runtime(module) else module_source(module)
+    source = module_name(module)
     archives = {link.path for link in links if link and link.member}
     clues = tuple(evidence.clue(link, f"has device-linked {source}") for link in links)
     cause = TWO_RESOLVED_LIBRARIES if len(archives) == 2 else DOUBLE_DLINK

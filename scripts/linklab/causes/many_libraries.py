@@ -9,7 +9,7 @@ from linklab.link.registration import Module
 from linklab.model.binary import Binary
 from linklab.model.log import BuildSystem, Topic
 from linklab.observe.logs import wordings
-from linklab.symbols import demangle, is_device_runtime, module_source, private_name
+from linklab.symbols import demangle, is_device_runtime, module_name, private_name
 
 _ONE_LINK = (
     "keep each module in one file, and make one device link for the process: link the libraries "
@@ -69,8 +69,6 @@ def twice_in_a_process(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _miscounted(evidence: Evidence, module: Module, is_assumed: bool) -> Finding:
-    is_runtime = is_device_runtime(module.id)
-    source = "libcudadevrt" if is_runtime else module_source(module.id)
     remarks = {0: "never hears from it, so its kernels are unknown", 1: "registers it"}
     clues = []
     for link in module.links:
@@ -81,9 +79,9 @@ def _miscounted(evidence: Evidence, module: Module, is_assumed: bool) -> Finding
     return Finding(
         MODULE_IN_TWO_DEVICE_LINKS.name,
         "possible" if is_assumed else "likely",
-        f"{source} is in more than one of the {places} of one process",
+        f"{module_name(module.id)} is in more than one of the {places} of one process",
         tuple(clues),
-        _HIDE_RUNTIME if is_runtime else "",
+        _HIDE_RUNTIME if is_device_runtime(module.id) else "",
         _together(is_assumed),
     )
 

@@ -13,7 +13,7 @@ from linklab.engine.loading import module_maps
 from linklab.findings import Clue, Finding
 from linklab.model.binary import Binary, Kind
 from linklab.model.log import BuildSystem
-from linklab.symbols import demangle, demangle_all, is_device_runtime, module_source
+from linklab.symbols import demangle, demangle_all, module_name
 from linklab.text import printable
 
 _MOST_FILES = 40
@@ -150,12 +150,8 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
     return "\n\n".join(blocks)
 
 
-def _source(module: str) -> str:
-    return "libcudadevrt" if is_device_runtime(module) else module_source(module)
-
-
 def _covered(unit: Binary) -> list[str]:
-    return sorted(map(_source, unit.covers))
+    return sorted(map(module_name, unit.covers))
 
 
 def _offered(unit: Binary) -> list[str]:
@@ -208,8 +204,12 @@ def _processes(diagnosis: Diagnosis) -> Iterator[tuple[str, list[dict[str, Any]]
     for target, modules, is_assumed in module_maps(diagnosis.scene):
         if modules and not is_assumed:
             rows = [
-                {"source": _source(name), "held_by": names(holders), "device_links": names(links)}
-                for name, links, holders in sorted(modules, key=lambda module: _source(module.id))
+                {
+                    "source": module_name(module.id),
+                    "held_by": names(module.holders),
+                    "device_links": names(module.links),
+                }
+                for module in sorted(modules, key=lambda module: module_name(module.id))
             ]
             yield names([target])[0], rows
 

@@ -11,9 +11,8 @@ from labkit.cases.expectation import Expectation, expectation_here
 from labkit.failures import CannotFetch, Mismatch, Unavailable
 from labkit.folders import TOOLCHAIN
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.fit import driver_runs, driver_version
+from labkit.toolchain.fit import driver_reads_ptx, driver_runs, driver_version
 from labkit.toolchain.gpu import Gpu
-from labkit.toolchain.toolkit import version_key
 from maint.matrix.cell import MATRIX, Cell, CellOutcome
 
 
@@ -46,8 +45,7 @@ def can_run(cell: Cell, gpu: Gpu) -> bool:
     # NVRTC and nvJitLink are too large to keep with the programs.
     if "jit" in cell.expected().needs and not (TOOLCHAIN / f"cuda-{cell.platform.cuda}").is_dir():
         return False
-    is_old_driver = version_key(driver_version(gpu)) < version_key(cell.platform.cuda)
-    if "ptx-driver" in cell.expected().needs and is_old_driver:
+    if "ptx-driver" in cell.expected().needs and not driver_reads_ptx(cell.platform.cuda, gpu):
         return False
     return not gpu.absent and gpu.arch in ("", cell.arch) and driver_runs(cell.platform.cuda, gpu)
 
