@@ -1,0 +1,1 @@
+../../recipes/many-libraries/cmake/OneDeviceLink.cmake
