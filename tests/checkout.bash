@@ -23,7 +23,7 @@ lend_tools() {
 enter_copy() {
   local copy="$BATS_TEST_TMPDIR/link lab"
   mkdir -p "$copy/tests/support"
-  cp -a "$ROOT"/{LICENSE,Makefile,common.mk,cases,docs,expected,include,mk,scripts} "$copy"
+  cp -a "$ROOT"/{LICENSE,Makefile,common.mk,capstone,cases,docs,expected,include,mk,scripts} "$copy"
   cp "$ROOT"/tests/*.bash "$copy/tests"
   cp -a "$ROOT/tests/support/commands" "$copy/tests/support"
   lend_tools "$copy"

@@ -58,7 +58,7 @@ void add_quadrilateral(Scene& scene, Vertex a, Vertex b, Vertex c, Vertex d,
 
 void add_floor(Scene& scene) {
   const auto corner = [](float x, float z) { return Vertex{{x, 0, z}, kUp}; };
-  const Finish tiles = {Finish::kTiles, {0.13f, 0.14f, 0.17f}, 0.05f};
+  const Finish tiles = {Finish::kTiles, {0.055f, 0.06f, 0.08f}, 0.04f};
   add_quadrilateral(scene, corner(-30, -40), corner(30, -40), corner(30, 20),
                     corner(-30, 20), add_finish(scene, tiles));
 }
@@ -135,7 +135,7 @@ void add_marbles(Scene& scene, std::vector<Sphere> taken, uint32_t seed) {
 }  // namespace
 
 Scene make_scene(int number) {
-  const Camera camera({0.4f, 4.3f, 10.5f}, {-0.1f, 0.5f, -0.1f}, 9.6f, 0.17f);
+  const Camera camera({-0.8f, 3.9f, 10.0f}, {0.1f, 0.45f, 0.0f}, 9.0f, 0.17f);
   Scene scene = {camera, {}, {}, {}};
   add_floor(scene);
   add_marbles(scene, add_chain(scene), number);

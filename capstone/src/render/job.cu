@@ -9,8 +9,8 @@ constexpr int kRefinement = 3;  // Further paths for each of the first ones.
 
 // Dusk, with a broad warm light on one side and a cool one behind.
 HOST_DEVICE Colour sky(Vec3 direction) {
-  const Colour horizon = {0.20f, 0.15f, 0.20f};
-  const Colour zenith = {0.05f, 0.09f, 0.20f};
+  const Colour horizon = {0.07f, 0.06f, 0.10f};
+  const Colour zenith = {0.05f, 0.09f, 0.19f};
   const float warm = dot(direction, {-0.62f, 0.68f, 0.39f});
   const float cool = dot(direction, {0.66f, 0.60f, -0.45f});
   return mix(horizon, zenith, greater(direction.y, 0.0f)) +
