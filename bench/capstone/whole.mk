@@ -6,10 +6,11 @@ $B/app: $(PROGRAM) $B/render/render.o $B/whole/whole.o
 	$(CXX) $(LDFLAGS) $^ -lcudart -ldl -o $@
 
 $B/whole/whole.o: $B/whole/whole.cu
-	$(NVCC) $(COMMON_FLAGS) -arch=$(ARCH) -diag-suppress 20044 -c $< -o $@
+	$(NVCC) $(COMMON_FLAGS) -arch=$(ARCH) -c $< -o $@
 
-# Without -rdc, the extern declaration of a __constant__ table is its definition
-# (warning 20044), so the other one is left out.
-$B/whole/whole.cu: $(SOURCES) ../bench/capstone/dispatch.cu
+# Without -rdc, a __constant__ table cannot be declared extern. So its header
+# comes first, with the definition in place of the declaration.
+$B/whole/whole.cu: src/sampling/strides.h $(SOURCES) ../bench/capstone/dispatch.cu
 	@mkdir -p $(@D)
-	grep -hv '^__constant__' $^ >$@
+	sed -e '/^__constant__/d; s/^extern __constant__/__constant__/' \
+	    -e '/^#pragma once/d; /^#include "sampling.strides.h"/d' $^ >$@
