@@ -1,5 +1,7 @@
 #include "materials/material.h"
 
+#include <new>
+
 namespace tracer {
 namespace {
 
@@ -37,7 +39,33 @@ HOST_DEVICE Bounce scatter_from_coat(Colour paint, float roughness,
   return {unit(normal + 0.999f * sampler.on_sphere()), paint, {}};
 }
 
+template <typename Kind>
+HOST_DEVICE const Material* make(const Finish& finish, MaterialSlot& slot) {
+  static_assert(sizeof(Kind) <= sizeof slot);
+  return new (slot.bytes) Kind(finish);
+}
+
 }  // namespace
+
+// On the device, the tables of virtual functions go into the file that makes
+// the objects. That has to be this one, which also has the functions: if they
+// are apart, nvlink may drop code that only the virtual functions call.
+HOST_DEVICE const Material* make_material(const Finish& finish,
+                                          MaterialSlot& slot) {
+  switch (finish.kind) {
+    case Finish::kLacquer:
+      return make<Lacquer>(finish, slot);
+    case Finish::kTiles:
+      return make<Tiles>(finish, slot);
+    case Finish::kMetal:
+      return make<Metal>(finish, slot);
+    case Finish::kGlass:
+      return make<Glass>(finish, slot);
+    case Finish::kLamp:
+      return make<Lamp>(finish, slot);
+  }
+  return nullptr;
+}
 
 HOST_DEVICE Bounce Lacquer::scatter(Vec3 incoming, const Hit& hit,
                                     Sampler& sampler) const {

@@ -1,6 +1,8 @@
 // What a surface does to light.
 #pragma once
 
+#include <cstddef>
+
 #include "geometry/ray.h"
 #include "materials/finish.h"
 #include "sampling/sampler.h"
@@ -65,5 +67,13 @@ class Lamp : public Material {
   HOST_DEVICE Bounce scatter(Vec3 incoming, const Hit& hit,
                              Sampler& sampler) const override;
 };
+
+// Room for a material of any kind.
+struct MaterialSlot {
+  alignas(Material) std::byte bytes[sizeof(Material)];
+};
+
+HOST_DEVICE const Material* make_material(const Finish& finish,
+                                          MaterialSlot& slot);
 
 }  // namespace tracer

@@ -13,18 +13,13 @@ namespace tracer {
 // each processor has its own. So it is made by the processor that will use it.
 class Palette {
  public:
-  // Room for a material of any kind.
-  struct Slot {
-    alignas(Material) std::byte bytes[sizeof(Material)];
-  };
-
   Palette(Processor where, const std::vector<Finish>& finishes);
 
   // In the order of the finishes.
   Span<const Material*> materials() const { return materials_.span(); }
 
  private:
-  Buffer<Slot> slots_;
+  Buffer<MaterialSlot> slots_;
   Buffer<const Material*> materials_;
 };
 
