@@ -184,11 +184,15 @@ def run_make(
     products = "out" if names_output_folder(folder / "Makefile") else "."
     traced = os.path.relpath(ROOT / "mk" / "traced.mk", folder)
     command = ["make", "-f", "Makefile", "-f", traced, f"O={products}", *arguments]
-    env = clean_environment() | shell_variables(toolchain) | {"PWD": str(folder)}
+    return replace(run_traced(command, folder, toolchain, watch), products=folder / products)
+
+
+def run_traced(command: Sequence[str], folder: Path, toolchain: Toolchain, watch: Watcher) -> Build:
+    """Runs a command whose makes have mk/traced-sh as their shell."""
     with subprocess.Popen(
         command,
         cwd=folder,
-        env=env,
+        env=clean_environment() | shell_variables(toolchain) | {"PWD": str(folder)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -197,7 +201,7 @@ def run_make(
     ) as make:
         assert make.stdout
         steps = list(_steps(make.stdout, watch))
-    build = Build(folder, folder / products, steps, make.returncode == 0)
+    build = Build(folder, folder, steps, make.returncode == 0)
     if not build.succeeded and (
         os.strerror(errno.ENOSPC) in build.output or shutil.disk_usage(folder).free < 1 << 20
     ):
