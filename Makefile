@@ -61,6 +61,20 @@ reset-%: FORCE
 	@$(LAB) reset $N
 
 ##
+## Work on the capstone, a renderer in six libraries
+##   make try-build-N        write its build yourself, in stages 1, 2 and 3
+##   make mystery SEED=n     a copy with a fault to find; FAULTS=1..3 BUILD=cmake
+##   make check-mystery SEED=n, and hint-mystery, reset-mystery, watch-mystery
+.PHONY: mystery check-mystery hint-mystery reset-mystery watch-mystery
+# Other software sets BUILD in the environment, so these count only on the command line.
+given = $(call quote,$(if $(call on_command_line,$1),$(value $1)))
+unexport SEED FAULTS
+mystery:
+	@$(LAB) mystery $(call given,SEED) $(call given,FAULTS) $(call given,BUILD)
+check-mystery hint-mystery reset-mystery watch-mystery: %-mystery:
+	@$(LAB) $* mystery-$(call given,SEED)
+
+##
 ## Diagnose your own build
 ##   make diagnose LOG=file  from a build log to the cause and the fix
 ##   make inspect FILES=...  the same from objects, libraries or a build folder
@@ -78,6 +92,7 @@ inspect:
 ##   make bench              what separate compilation costs (docs/cost.md)
 ##   make bench-diagnoser    how fast the diagnoser is
 ##   make bench-fixes        how many broken builds its fixes cure
+##   make bench-mysteries    how often it names a true fault of a mystery
 ##   make bench-links        how often its model agrees with the real linkers
 ##   make bench-cases        what make case-N adds to its compiler commands
 ##   make bench-checks       the same for make check-N
@@ -90,6 +105,9 @@ matrix bench:
 	@$(MAINT) $@
 bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
+.PHONY: bench-mysteries
+bench-mysteries:
+	@$(MAINT) $@
 bench-fixes:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.fixes
 bench-links:

@@ -3,10 +3,11 @@
 
 this_folder := $(lastword $(path_words))
 unnumbered := $(filter check hint reset watch,$(MAKECMDGOALS))
-forwarded := $(filter next list shell $(addsuffix -%,try check hint reset watch case),$(MAKECMDGOALS))
+forwarded := $(filter next list shell mystery $(addsuffix -%,try check hint reset watch case),$(MAKECMDGOALS))
 at_the_top = @$(MAKE) -C $(ROOT) $1 LAB_WORK=$(call quote,$(subst $$,$$$$,$(CURDIR))/..)
 
-ifneq ($(wildcard $(ROOT)/cases/$(this_folder)/exercise.md),)
+known := $(wildcard $(ROOT)/cases/$(this_folder)/exercise.md)$(filter build-% mystery-%,$(this_folder))
+ifneq ($(if $(findstring .attempt-,$(this_folder)),,$(known)),)
   .PHONY: $(unnumbered) $(forwarded)
   $(unnumbered): ; $(call at_the_top,$@-$(this_folder))
   $(forwarded): ; $(call at_the_top,$@)

@@ -14,19 +14,23 @@ from linklab.catalogue import UnknownCase, find_case
 _ABOUT_A_CASE = {
     "case": "labkit.cases.walkthrough:walk_through",
     "export": "labkit.cases.export:export_case",
+    "test": "labkit.suite.jobs:run_suite",
+}
+_ABOUT_AN_EXERCISE = {
     "start": "labkit.exercises.course:start_exercise",
     "check": "labkit.exercises.course:check_exercise",
     "hint": "labkit.exercises.course:give_hint",
     "reset": "labkit.exercises.course:reset_exercise",
     "watch": "labkit.exercises.watching:watch_attempts",
-    "test": "labkit.suite.jobs:run_suite",
 }
 _ABOUT_TOOLS = "cmake config env fetched linklab shell tool"
 COMMANDS = {
     **_ABOUT_A_CASE,
+    **_ABOUT_AN_EXERCISE,
     **{name: f"labkit.toolchain.commands:{name}" for name in _ABOUT_TOOLS.split()},
     "listing": "labkit.exercises.listing:list_cases",
     "next_one": "labkit.exercises.course:next_exercise",
+    "mystery": "labkit.exercises.course:start_mystery",
     "grade": "labkit.exercises.grading:grade_hand_ins",
     "offline": "labkit.cases.offline:fetch_for_class",
     "manifest": "labkit.own_files:print_manifest",
@@ -46,6 +50,9 @@ def main(commands: dict[str, str] = COMMANDS, unavailable_status: int = 2) -> in
         command = pkgutil.resolve_name(commands[name])
         if name in _ABOUT_A_CASE and arguments:
             return command(find_case(arguments[0]), *arguments[1:]) or 0
+        if name in _ABOUT_AN_EXERCISE and arguments:
+            find_exercise = pkgutil.resolve_name("labkit.exercises.order:find_exercise")
+            return command(find_exercise(arguments[0])) or 0
         return command(*arguments) or 0
     except Unavailable as error:
         demand = "REQUIRE_GPU" if isinstance(error, NoGpu) else "REQUIRE_TOOLS"

@@ -9,6 +9,7 @@ COMMANDS = {
     "bench-cases": "maint.bench.overhead:bench_cases",
     "bench-checks": "maint.bench.overhead:bench_checks",
     "bench-diagnoser": "maint.bench.diagnoser:bench_diagnoser",
+    "bench-mysteries": "maint.bench.mysteries:bench_mysteries",
     "docs": "maint.pages:update_pages",
     "matrix": "maint.matrix.sweep:run_matrix",
     "site": "maint.site.book:build_site",

@@ -231,5 +231,6 @@ def test_every_case_has_a_task(case):
 
 
 def test_the_course_has_every_case_once_and_starts_with_case_8():
-    assert sorted(course_order(), key=lambda case: case.number) == cases()
-    assert course_order()[0].number == 8
+    *keys, one, two, three = (exercise.key for exercise in course_order())
+    assert sorted(map(int, keys)) == [case.number for case in cases()]
+    assert (keys[0], one, two, three) == ("8", "build-1", "build-2", "build-3")

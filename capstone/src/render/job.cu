@@ -4,7 +4,6 @@
 namespace tracer {
 namespace {
 
-constexpr int kMostBounces = 12;
 constexpr int kRefinement = 3;  // Further paths for each of the first ones.
 
 // Dusk, with a broad warm light on one side and a cool one behind.
@@ -27,7 +26,7 @@ struct Path {
 HOST_DEVICE Path follow(const Job& job, Ray ray, Sampler& sampler) {
   Path path = {};
   Colour tint = {1, 1, 1};
-  while (path.rays < kMostBounces) {
+  while (path.rays < job.most_bounces) {
     const Hit hit = job.bvh.first_hit(ray);
     if (++path.rays == 1) path.first_normal = hit.normal;
     if (hit.distance == kNever) {

@@ -14,6 +14,7 @@ struct Job {
   Span<Pixel> pixels;
   Camera camera;
   Quality quality;
+  int most_bounces = 12;
 
   // Gives a pixel its first paths.
   HOST_DEVICE void sample(int pixel) const;

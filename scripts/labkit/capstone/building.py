@@ -21,8 +21,8 @@ def build_project(folder: Path, toolchain: Toolchain) -> Build:
     make += [f"PATH={shell_variables(toolchain)['PATH']}:{ROOT}/mk", "make", "-f", "Makefile"]
     steps: list[TracedCommand] = []
     if (folder / "CMakeLists.txt").exists():
-        configured = run_traced(["cmake", "-B", "build"], folder, toolchain, ignore)
-        steps = [TracedCommand("cmake -B build", configured.output)]
+        configured = run_traced(["cmake", "-S", ".", "-B", "build"], folder, toolchain, ignore)
+        steps = [TracedCommand("cmake -S . -B build", configured.output)]
         if not configured.succeeded:
             return replace(configured, steps=steps)
         make += ["-C", "build"]

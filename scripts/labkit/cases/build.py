@@ -72,6 +72,11 @@ class Build:
         match = re.search(r"make(?:\[\d+\])?: \*\*\* \[(?:.*?:\d+: )?(.*)\] Error", self.output)
         return Path(match[1]).name if match else ""
 
+    def complaints(self) -> Iterator[TracedCommand]:
+        """The steps that printed more than CMake's and make's own news."""
+        news = r"(?m)^(-- |\[ *\d+%\] |make(\[\d+\])?: \*\*\* (\[|Waiting)).*"
+        return (step for step in self.steps if re.sub(news, "", step.output).strip())
+
     def save(self) -> None:
         """Writes VARIANT.log for people and VARIANT.pickle for `load`, beside the folder."""
         write_atomically(self.directory.with_suffix(".log"), self.log)
@@ -110,9 +115,9 @@ def copy_variant(files: dict[str, Path], folder: Path, home: Path) -> None:
     makefile.write_bytes(re.sub(rb"include .*common\.mk", lambda _: include, makefile.read_bytes()))
 
 
-def copy_sources(source: Path, folder: Path) -> None:
+def copy_sources(source: Path, folder: Path, *left_out: str) -> None:
     """Brings a copy that builds by itself up to date, as `make -C source` does."""
-    result = capture([ROOT / "mk" / "copy-sources", source, folder])
+    result = capture([ROOT / "mk" / "copy-sources", source, folder, *left_out])
     if result.returncode:
         raise LabError(result.stdout.strip().removeprefix("error: "))
 

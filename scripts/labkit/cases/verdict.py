@@ -40,10 +40,12 @@ class Run:
         return re.sub(r"^GPU: .*\n", "", self.output, flags=re.MULTILINE)
 
 
-def run_program(program: Path, env: dict[str, str] | None = None, seconds: int = 120) -> Run:
+def run_program(
+    program: Path, *arguments: str, env: dict[str, str] | None = None, seconds: int = 120
+) -> Run:
     """Runs it with limits on its time and its output, since it may be a learner's."""
     process = subprocess.Popen(
-        ["timeout", "--signal=KILL", str(seconds), program.absolute()],
+        ["timeout", "--signal=KILL", str(seconds), program.absolute(), *arguments],
         cwd=program.parent,
         env=clean_environment() | (env or {}),
         stdin=subprocess.DEVNULL,

@@ -8,10 +8,9 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from labkit.cases.build import copy_variant, variant_files
+from labkit.exercises.exercise import Exercise
 from labkit.failures import LabError
 from labkit.folders import BUILD, DIST, ROOT, TOOLCHAIN, put_aside, write_atomically
-from linklab.catalogue import Case
 
 FORMAT = 1
 STATES = ("started", "unverified", "solved")
@@ -39,9 +38,9 @@ def shown(path: Path) -> str:
 
 
 class Attempt:
-    def __init__(self, case: Case) -> None:
-        self.case = case
-        self.folder = work_folder() / case.directory.name
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise = exercise
+        self.folder = work_folder() / exercise.folder_name
         self.name = shown(self.folder)
         self._progress = self.folder / ".progress.json"
 
@@ -61,7 +60,7 @@ class Attempt:
         with tempfile.TemporaryDirectory(prefix=f".{self.folder.name}.", dir=work) as staging:
             fresh = Path(staging)
             fresh.rmdir()
-            copy_variant(variant_files(self.case, "broken"), fresh, _checkout_seen_from(work))
+            self.exercise.fill(fresh, _checkout_seen_from(work))
             kept = put_aside(self.folder, "attempt") if self.exists() else None
             try:
                 fresh.rename(self.folder)

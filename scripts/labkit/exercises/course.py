@@ -1,21 +1,23 @@
-"""`make try-N`, `check-N`, `hint-N`, `reset-N` and `next`."""
+"""`make try-N`, `check-N`, `hint-N`, `reset-N`, `next` and `mystery`."""
 
 import re
 from dataclasses import replace
 from functools import partial
 
+from labkit.capstone.mystery import Mystery
 from labkit.cases.build import TracedCommand
 from labkit.cases.presentation import show_step
 from labkit.exercises.attempt import Attempt, Progress, shown
-from labkit.exercises.hints import LAST_HINT, exercise_text, show_hints
+from labkit.exercises.exercise import Exercise
+from labkit.exercises.hints import LAST_HINT
+from labkit.exercises.judge import Judgement
 from labkit.exercises.order import course_order
-from labkit.exercises.workshop import Workshop, workshop_folder
+from labkit.exercises.projects import MysteryExercise
 from labkit.failures import LabError, NoGpu, Unavailable
 from labkit.folders import locked
 from labkit.terminal import describe, say
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
-from linklab.catalogue import Case
 from linklab.text import printable
 
 # A judgement's state: its headline, its colour, and the exit status.
@@ -26,85 +28,107 @@ _VERDICTS = {
 }
 
 
-def start_exercise(case: Case) -> None:
-    attempt = Attempt(case)
-    with locked(workshop_folder(case)):
+def start_exercise(exercise: Exercise) -> None:
+    attempt = Attempt(exercise)
+    with locked(exercise.workshop):
         existed = attempt.exists()
         if not existed:
             attempt.create()
-    say(f"Exercise {case.number}", colour="bold")
-    print()
-    say(exercise_text(case, "Task"))
+    say(f"Exercise {exercise.key}", colour="bold")
+    for paragraph in exercise.task():
+        print()
+        say(paragraph)
     print()
     if existed:
         say(f"Your attempt is just as you left it, in {attempt.name}/.")
     else:
         say(f"The files are in {attempt.name}/:")
-        say("  ".join(sorted(path.name for path in attempt.folder.iterdir())), "  ")
+        say("  ".join(sorted(path.name for path in attempt.folder.glob("[!.]*"))), "  ")
     print()
+    # Plain `make watch` would go on to the course's next exercise.
+    watch = "watch" if exercise in course_order() else f"watch-{exercise.key}"
     for name, does in [
-        (f"check-{case.number}", "builds your files, and shows the error or the verdict"),
-        ("watch", "does that each time you save a file"),
-        (f"hint-{case.number}", "gives a nudge, then the cause, then the fix"),
-        (f"reset-{case.number}", "starts again, and keeps this attempt"),
+        (f"check-{exercise.key}", "builds your files, and shows the error or the verdict"),
+        (watch, "does that each time you save a file"),
+        (f"hint-{exercise.key}", "gives the next of three hints"),
+        (f"reset-{exercise.key}", "starts again, and keeps this attempt"),
     ]:
-        print(f"  {f'make {name}':15} {does}")
+        print(f"  make {name:{len(exercise.key) + 8}} {does}")
 
 
-def upcoming() -> Case | None:
+def start_mystery(seed: str, count: str, build: str) -> None:
+    """A count or a build that is left empty is the stored mystery's, or else the default."""
+    mystery = Mystery.chosen(seed, count or "1", build or "make")
+    attempt = Attempt(MysteryExercise.of(mystery))
+    if attempt.exists():
+        mystery = Mystery.stored(attempt.folder)
+        if count not in ("", str(mystery.count)) or build not in ("", mystery.build):
+            made = f"FAULTS={mystery.count} BUILD={mystery.build}"
+            raise LabError(f"{attempt.name}/ was made with {made}; choose another seed")
+    start_exercise(MysteryExercise.of(mystery))
+
+
+def upcoming() -> Exercise | None:
     """The first exercise of the course that is neither solved nor waiting for a GPU."""
     done = ("solved", "unverified")
-    return next((case for case in course_order() if Attempt(case).state() not in done), None)
+    return next((each for each in course_order() if Attempt(each).state() not in done), None)
 
 
 def next_exercise() -> None:
-    if unverified := [str(c.number) for c in course_order() if Attempt(c).state() == "unverified"]:
+    if unverified := [c.key for c in course_order() if Attempt(c).state() == "unverified"]:
         say(f"Passed over, as not verified here: {', '.join(unverified)}.", colour="yellow")
         print()
-    if case := upcoming():
-        start_exercise(case)
+    if exercise := upcoming():
+        start_exercise(exercise)
     else:
         say("No other exercise is left." if unverified else "You have solved every exercise.")
+        say("`make mystery SEED=1` gives you the renderer with a fault to find.")
 
 
-def check_exercise(case: Case) -> int:
-    attempt = _started(case)
+def check_exercise(exercise: Exercise) -> int:
+    attempt = _started(exercise)
     attempt.progress()  # A damaged record is reported before the build, not after it.
     toolchain = current_toolchain()
-    with locked(workshop_folder(case), waiting=f"checking exercise {case.number}"):
-        workshop = _open_workshop(attempt, toolchain)
-        say(f"Exercise {case.number}: {describe(toolchain)}", colour="bold")
-        key = next(iter(workshop.expected.messages), "")
-        judgement = workshop.check(attempt.folder, partial(_show_step, key=key))
+    with locked(exercise.workshop, waiting=f"checking exercise {exercise.key}"):
+        judgement = _judge(attempt, toolchain)
         headline, colour, status = _VERDICTS[judgement.state]
         print()
         say(f"{headline} {printable(judgement.reason)}", colour=colour)
-        recorded = _record(attempt, replace(attempt.progress(), state=judgement.state))
+        hints = 0 if judgement.moved_on else attempt.progress().hints
+        recorded = _record(attempt, Progress(judgement.state, hints))
     if judgement.state == "started":
-        say(f"Edit {attempt.name}/, or ask `make hint-{case.number}`.")
-        say(f"What it built is in {shown(workshop.folder)}/attempt/.")
+        if judgement.moved_on:
+            say("That is progress: the fault that showed before is gone, and another shows.")
+        say(f"Edit {attempt.name}/, or ask `make hint-{exercise.key}`.")
+        say(f"What it built is in {shown(exercise.workshop)}/attempt/.")
         return status
-    say(f"The lesson: {shown(case.directory / 'README.md')}")
+    if isinstance(exercise, MysteryExercise):
+        for lesson in exercise.lessons() if judgement.state == "solved" else ():
+            say(f"Behind it: {shown(lesson)}")
+        return status
+    say(f"The lesson: {shown(exercise.lessons()[0])}")
     if recorded and (following := upcoming()):
-        say(f"Next is exercise {following.number}. `make next` starts it.")
+        say(f"Next is exercise {following.key}. `make next` starts it.")
     elif recorded:
         say("That was the last exercise of the course.")
     return status
 
 
-def give_hint(case: Case) -> None:
-    attempt = _started(case)
-    with locked(workshop_folder(case)):
+def give_hint(exercise: Exercise) -> None:
+    attempt = _started(exercise)
+    with locked(exercise.workshop):
         progress = attempt.progress()
         count = min(progress.hints + 1, LAST_HINT)
-        show_hints(case, count, attempt.folder)
+        exercise.show_hints(count, attempt.folder)
+        if count < LAST_HINT:
+            print(f"\n`make hint-{exercise.key}` again gives the next.")
         _record(attempt, replace(progress, hints=count))
 
 
-def reset_exercise(case: Case) -> None:
-    attempt = _started(case)
+def reset_exercise(exercise: Exercise) -> None:
+    attempt = _started(exercise)
     try:
-        with locked(workshop_folder(case)):
+        with locked(exercise.workshop):
             kept = attempt.create()
     except OSError as error:
         still = f"your attempt is still in {attempt.name}/"
@@ -115,16 +139,19 @@ def reset_exercise(case: Case) -> None:
     say(f"A shell that was in that folder has moved with it; there, `cd ../{attempt.folder.name}`.")
 
 
-def _started(case: Case) -> Attempt:
-    attempt = Attempt(case)
+def _started(exercise: Exercise) -> Attempt:
+    attempt = Attempt(exercise)
     if not attempt.exists():
-        raise LabError(f"exercise {case.number} is not started; run `make try-{case.number}`")
+        raise LabError(f"exercise {exercise.key} is not started; run `make try-{exercise.key}`")
     return attempt
 
 
-def _open_workshop(attempt: Attempt, toolchain: Toolchain) -> Workshop:
+def _judge(attempt: Attempt, toolchain: Toolchain) -> Judgement:
+    exercise = attempt.exercise
     try:
-        return Workshop(attempt.case, toolchain)
+        key = exercise.symptom(toolchain)
+        say(f"Exercise {exercise.key}: {describe(toolchain)}", colour="bold")
+        return exercise.check(attempt.folder, toolchain, partial(_show_step, key=key))
     except Unavailable as error:
         # An exercise that these tools cannot do must not hold up `make next`.
         if not isinstance(error, NoGpu) and attempt.progress().state == "started":

@@ -63,7 +63,7 @@ class DryRun:
     """Why the program could not be followed to its end, which is no sign of a mistake."""
 
 
-def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
+def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str, *arguments: str) -> DryRun:
     """Runs it three times. The first run saves the device code, which sizes the arguments."""
 
     @cache
@@ -75,7 +75,7 @@ def dry_run(program: Path, toolchain: Toolchain, cuobjdump: str) -> DryRun:
         Path(scratch, "events").write_text("")
         env = {"LD_AUDIT": str(_stand_in(toolchain)), "LAB_DRY_RUN": scratch}
         env["LAB_DRY_RUN_SM"] = toolchain.arch.removeprefix("sm_")
-        run = run_program(program, env, _SECONDS)
+        run = run_program(program, *arguments, env=env, seconds=_SECONDS)
         events = Path(scratch, "events").read_text(encoding="utf-8", errors="replace")
         return _read(events, run, program.parent.resolve(), registered)
 
@@ -136,7 +136,8 @@ def _read(
                 return DryRun(obstacle="it changes a limit other than the stack's")
     if run.status and not libraries:
         return DryRun(obstacle="no CUDA runtime is among its symbols, as when it is stripped")
-    if run.status:
+    # The capstone compares the made-up picture with its own, and rightly calls it wrong.
+    if run.status and not re.search("^WRONG: check-gpu", run.output, re.MULTILINE):
         return DryRun(printed=run.output, obstacle=f"it ends with status {run.status}")
     return DryRun(
         tuple(launches),

@@ -4,16 +4,17 @@ import os
 import sys
 from pathlib import Path
 
+from labkit.capstone.mystery import Mystery
+from labkit.exercises.exercise import Exercise
 from labkit.exercises.judge import Judgement
-from labkit.exercises.order import course_order
-from labkit.exercises.workshop import Workshop, workshop_folder
+from labkit.exercises.order import course_order, is_mystery
+from labkit.exercises.projects import MysteryExercise
 from labkit.failures import LabError, NoGpu
 from labkit.folders import locked
 from labkit.markdown import table
 from labkit.terminal import describe, say
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
-from linklab.catalogue import Case
 from linklab.text import printable
 
 _CELLS = {"solved": "solved", "started": "not solved", "unverified": "not verified"}
@@ -25,56 +26,67 @@ def grade_hand_ins(hand_ins: str) -> None:
     folder = Path(os.path.expanduser(hand_ins))
     if not folder.is_dir():
         raise LabError(f"HANDINS={folder} is not a folder")
-    order = {case.directory.name: case for case in course_order()}
+    order = {exercise.folder_name: exercise for exercise in course_order()}
     entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     # A folder that holds attempts itself is one student's.
-    students = [folder.absolute()] if any(path.name in order for path in entries) else entries
+    alone = any(path.name in order or is_mystery(path) for path in entries)
+    students = [folder.absolute()] if alone else entries
     found = {printable(path.name): _attempts_in(path, order) for path in students}
-    columns = [case for case in order.values() if any(case in each for each in found.values())]
-    if not columns:
+    columns = [name for name in order if any(name in each for each in found.values())]
+    if not any(found.values()):
         raise LabError(f"{folder} holds no attempt, such as NAME/work/{next(iter(order))}/")
 
     toolchain = current_toolchain()
-    rows, notes = [["hand-in", *(str(case.number) for case in columns), "solved"]], []
-    for name, attempts in found.items():
-        print(f"Checking {name}", file=sys.stderr, flush=True)
-        verdicts = {c: _judge(c, attempts[c], toolchain) for c in columns if c in attempts}
-        cells = [
-            _CELLS.get(verdicts[c].state, _NOT_CHECKED) if c in verdicts else "-" for c in columns
-        ]
-        rows.append([name.replace("|", r"\|"), *cells, str(cells.count("solved"))])
-        notes += [
-            f"{name}, exercise {case.number}: {printable(judgement.reason)}"
-            for case, judgement in verdicts.items()
-            if judgement.state != "solved"
-        ]
+    mysteries = any(name not in order for each in found.values() for name in each)
+    header = [*(order[name].key for name in columns), *["mysteries"] * mysteries]
+    rows, notes = [["hand-in", *header, "solved"]], []
+    for student, attempts in found.items():
+        print(f"Checking {student}", file=sys.stderr, flush=True)
+        cells, own, solved = dict.fromkeys(columns, "-"), [], 0
+        for name, attempt in attempts.items():
+            label, judgement = _judge(order.get(name), attempt, toolchain)
+            cell = _CELLS.get(judgement.state, _NOT_CHECKED)
+            if name in order:
+                cells[name] = cell
+            else:
+                own.append(f"{label}: {cell}")
+            solved += judgement.state == "solved"
+            if judgement.state != "solved":
+                notes.append(f"{student}, exercise {label}: {printable(judgement.reason)}")
+        row = [student, *cells.values(), *["; ".join(own) or "-"] * mysteries, str(solved)]
+        rows.append([cell.replace("|", r"\|") for cell in row])
         if not attempts:
-            notes.append(f"{name}: no attempt was found. Is it unpacked, and readable?")
+            notes.append(f"{student}: no attempt was found. Is it unpacked, and readable?")
     print(f"Checked with {describe(toolchain)}.\n")
     print(table(rows), end="\n\n")
     for note in notes:
         say(note, "- ", "  ")
 
 
-def _attempts_in(hand_in: Path, order: dict[str, Case]) -> dict[Case, Path]:
+def _attempts_in(hand_in: Path, order: dict[str, Exercise]) -> dict[str, Path]:
     """For each exercise, the folder of its name that lies least deep."""
-    found: dict[Case, Path] = {}
+    found: dict[str, Path] = {}
     for depth in range(_DEEPEST):
-        for path in sorted(hand_in.glob("*/" * depth + "[0-9]*-*")):
+        for path in sorted(hand_in.glob("*/" * depth + "*-*")):
             # A whole checkout has folders of these names in cases/, expected/ and build/ too.
             ours = {"cases", "expected", "build", "dist", ".lab"} & {
                 *path.relative_to(hand_in).parts
             }
-            if path.name in order and not ours and os.path.isdir(path):
-                found.setdefault(order[path.name], path)
+            if not ours and os.path.isdir(path) and (path.name in order or is_mystery(path)):
+                found.setdefault(path.name, path)
     return found
 
 
-def _judge(case: Case, attempt: Path, toolchain: Toolchain) -> Judgement:
+def _judge(exercise: Exercise | None, attempt: Path, toolchain: Toolchain) -> tuple[str, Judgement]:
+    """A mystery's label says how it was made, for the teacher to compare with what was set."""
+    label = exercise.key if exercise else printable(attempt.name)
     try:
-        with locked(workshop_folder(case)):
-            return Workshop(case, toolchain).check(attempt, lambda step: None)
+        if not exercise:
+            exercise = MysteryExercise.of(mystery := Mystery.stored(attempt))
+            label += f" (FAULTS={mystery.count} BUILD={mystery.build})"
+        with locked(exercise.workshop):
+            return label, exercise.check(attempt, toolchain, lambda step: None)
     except NoGpu:
         raise
     except (LabError, OSError) as error:
-        return Judgement("", f"It could not be checked: {error}")
+        return label, Judgement("", f"It could not be checked: {error}")

@@ -26,8 +26,6 @@ def show_hints(case: Case, count: int, attempt: Path) -> None:
     if count == LAST_HINT:
         heading("Hint 3 of 3: one fix")
         _show_fix(case, attempt)
-    else:
-        print(f"\n`make hint-{case.number}` again gives the next.")
 
 
 def _show_fix(case: Case, attempt: Path) -> None:

@@ -16,7 +16,7 @@ from labkit.failures import Mismatch, NoGpu
 from labkit.toolchain.gpu import Gpu
 
 STILL_THERE = "The error is still there."
-_LINKER_WARNING = re.compile(r"^\S*\b(?:nvlink|ld(?:\.\w+)?|lto-wrapper)\b.*\bwarning\b.*", re.M)
+LINKER_WARNING = re.compile(r"^\S*\b(?:nvlink|ld(?:\.\w+)?|lto-wrapper)\b.*\bwarning\b.*", re.M)
 _ERROR_AT_RUN_TIME = re.compile(r"^error +: .*", re.M)
 _SILENCES_A_LINKER = re.compile(
     r"allow-multiple-definition|muldefs|unresolved-symbols[=,]ignore[\w-]*|noinhibit-exec|defsym"
@@ -28,6 +28,8 @@ class Judgement:
     state: str
     """One of attempt.STATES."""
     reason: str
+    moved_on: bool = False
+    """Whether another fault shows than at the last check, so that the hints start again."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Judge:
             if self.shows_the_error(seen.run.output):
                 return Judgement("started", STILL_THERE)
             wrong = f"It builds, but {str(error).splitlines()[0]}."
-            return Judgement("started", _hiding(seen) or wrong)
+            return Judgement("started", hiding(seen.steps) or wrong)
         if mistake := next(self._mistakes(seen, ran), ""):
             return Judgement("started", mistake)
 
@@ -111,9 +113,9 @@ class Judge:
             yield f"{STILL_THERE} It would show once the program got past its check for a GPU."
         if self.expected.warning and re.search(self.expected.warning, output):
             yield "It builds, but the warning is still there."
-        if hiding := _hiding(seen):
-            yield hiding
-        if warning := _LINKER_WARNING.search(output):
+        if hidden := hiding(seen.steps):
+            yield hidden
+        if warning := LINKER_WARNING.search(output):
             yield f"It builds, but a linker warns: {' '.join(warning[0].split())}"
         if complaint := _ERROR_AT_RUN_TIME.search(seen.run.output):
             yield f"It builds, but when it runs it reports {' '.join(complaint[0].split())}"
@@ -154,7 +156,8 @@ class Judge:
         if len(mine.launches) != len(known.launches):
             return "how many kernels it launches"
         for one, other in zip(mine.launches, known.launches, strict=True):
-            if not self._same_code(one, other):
+            # After an edit and a rebuild, the PTX can be new while the code that runs is old.
+            if not same_code(one, other, trust_ptx=not self.expected.edit):
                 return "its device code, or what its device variables hold at the launch"
             if (one.grid, one.block) != (other.grid, other.block):
                 return "the size of a launch"
@@ -168,21 +171,21 @@ class Judge:
             return "what it gives to lab::compare"
         return "" if mine.printed == known.printed else "what it prints"
 
-    def _same_code(self, one: Launch, other: Launch) -> bool:
-        if not one.code or not other.code:
-            return False
-        machine = one.code.machine_fingerprint
-        if machine and machine == other.code.machine_fingerprint:
-            return True
-        # After an edit and a rebuild, the PTX can be new while the code that runs is old.
-        if self.expected.edit or not one.code.ptx or not other.code.ptx:
-            return False
-        return one.code.ptx.reachable == other.code.ptx.reachable
+
+def same_code(one: Launch, other: Launch, trust_ptx: bool = True) -> bool:
+    if not one.code or not other.code:
+        return False
+    machine = one.code.machine_fingerprint
+    if machine and machine == other.code.machine_fingerprint:
+        return True
+    if not trust_ptx or not one.code.ptx or not other.code.ptx:
+        return False
+    return one.code.ptx.reachable == other.code.ptx.reachable
 
 
-def _hiding(seen: Observation) -> str:
+def hiding(steps: Iterable[TracedCommand]) -> str:
     """A sentence on an option that tells a linker to ignore its errors, if there is one."""
-    option = _SILENCES_A_LINKER.search(" ".join(step.command for step in seen.steps))
+    option = _SILENCES_A_LINKER.search(" ".join(step.command for step in steps))
     return f"It builds, but the option {option[0]} only hides the linker's error." if option else ""
 
 

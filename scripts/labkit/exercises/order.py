@@ -1,12 +1,46 @@
-"""The order of the course, from expected/course.txt."""
+"""The exercises there are: the course in its order, and the mysteries that were started."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
+from labkit.capstone.mystery import Mystery, checked_seed
+from labkit.exercises.attempt import work_folder
+from labkit.exercises.exercise import CaseExercise, Exercise
+from labkit.exercises.projects import MysteryExercise, Stage
+from labkit.failures import LabError
 from labkit.folders import ROOT
-from linklab.catalogue import Case, cases
+from linklab.catalogue import cases, find_case
+
+BUILD_STAGES = [Stage.of(number) for number in (1, 2, 3)]
 
 
-def course_order() -> list[Case]:
+def course_order() -> list[Exercise]:
     text = (ROOT / "expected" / "course.txt").read_text(encoding="utf-8")
     places = {int(number): place for place, number in enumerate(re.sub("#.*", "", text).split())}
-    return sorted(cases(), key=lambda case: places.get(case.number, len(places)))
+    ordered = sorted(cases(), key=lambda case: places.get(case.number, len(places)))
+    return [*map(CaseExercise.of, ordered), *BUILD_STAGES]
+
+
+def find_exercise(key: str) -> Exercise:
+    if key.startswith("mystery-"):
+        seed = checked_seed(key.removeprefix("mystery-"))
+        if not (folder := work_folder() / f"mystery-{seed}").exists():
+            raise LabError(f"that mystery is not started; run `make mystery SEED={seed}`")
+        return MysteryExercise.of(Mystery.stored(folder))
+    stage = next((stage for stage in BUILD_STAGES if stage.key == key), None)
+    return stage or CaseExercise.of(find_case(key))
+
+
+def is_mystery(folder: Path) -> bool:
+    """One that a reset has put aside is not."""
+    return bool(re.fullmatch(r"mystery-(?!.*\.attempt-\d+$).+", folder.name)) and folder.is_dir()
+
+
+def started_mysteries() -> list[Exercise]:
+    """Those whose records can be read."""
+    found: list[Exercise] = []
+    for folder in filter(is_mystery, sorted(work_folder().glob("mystery-*"))):
+        with suppress(LabError):
+            found.append(MysteryExercise.of(Mystery.stored(folder)))
+    return found

@@ -8,23 +8,24 @@ from pathlib import Path
 
 from labkit.exercises.attempt import Attempt
 from labkit.exercises.course import check_exercise, next_exercise, start_exercise, upcoming
+from labkit.exercises.exercise import Exercise
+from labkit.exercises.order import course_order, started_mysteries
 from labkit.failures import LabError
 from labkit.terminal import WIDTH, say
-from linklab.catalogue import Case, cases
 
 _POLL_SECONDS = 0.2
 Snapshot = dict[str, tuple[int, int]]
 
 
-def watch_attempts(first: Case | None = None) -> None:
+def watch_attempts(first: Exercise | None = None) -> None:
     """Starts with `first`, or else the next exercise, and then follows whichever is saved."""
-    folders = {case: Attempt(case).folder for case in cases()}
+    folders = {each: Attempt(each).folder for each in course_order() + started_mysteries()}
     if first:
         start_exercise(first)
     else:
         next_exercise()
     due = first or upcoming()
-    seen = {case: _snapshot(folder) for case, folder in folders.items()}
+    seen = {each: _snapshot(folder) for each, folder in folders.items()}
     with suppress(KeyboardInterrupt):
         while True:
             if due:
@@ -39,25 +40,25 @@ def watch_attempts(first: Case | None = None) -> None:
             due = _wait_for_a_save(folders, seen)
 
 
-def _check(case: Case) -> int:
+def _check(exercise: Exercise) -> int:
     try:
-        return check_exercise(case)
+        return check_exercise(exercise)
     except (LabError, OSError) as error:
         print(f"error: {error}", file=sys.stderr, flush=True)
         return 2
 
 
-def _wait_for_a_save(folders: dict[Case, Path], seen: dict[Case, Snapshot]) -> Case:
+def _wait_for_a_save(folders: dict[Exercise, Path], seen: dict[Exercise, Snapshot]) -> Exercise:
     """An editor may save in several steps, so a change counts once it has stood still."""
     before = dict(seen)
     while True:
         time.sleep(_POLL_SECONDS)
-        now = {case: _snapshot(folder) for case, folder in folders.items()}
-        for case, files in now.items():
-            if files != seen[case] and files == before[case]:
-                seen[case] = files
+        now = {each: _snapshot(folder) for each, folder in folders.items()}
+        for each, files in now.items():
+            if files != seen[each] and files == before[each]:
+                seen[each] = files
                 if files:
-                    return case
+                    return each
         before = now
 
 

@@ -26,7 +26,6 @@ _NO_LTO_LIBRARY = "elfLink linker library load error"
 
 
 def workshop_folder(case: Case) -> Path:
-    """Whoever builds in it, or changes the case's attempt, holds its lock."""
     return BUILD / "check" / case.directory.name
 
 

@@ -57,9 +57,9 @@ def run_cell(cell: Cell, gpu: Gpu) -> None:
     env = {"LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders))}
     try:
         if expected.builds:
-            run = verdict.run_program(cell.folder / "broken" / "app", env)
+            run = verdict.run_program(cell.folder / "broken" / "app", env=env)
             verdict.check_broken_run(run, expected, gpu)
-        run = verdict.run_program(cell.folder / "fixed" / "app", env)
+        run = verdict.run_program(cell.folder / "fixed" / "app", env=env)
         verdict.check_right_answer(run, expected, gpu)
     except Mismatch as error:
         cell.store(replace(ran, problem=str(error)))

@@ -9,6 +9,7 @@ COMMANDS = {
     "verify": "checks:verify",
     "step": "checks:print_step",
     "judge": "own_builds:judge_own_builds",
+    "mystery": "mysteries:try_kind",
     "transcript": "transcript:check_page",
     "need": "requirements:need",
     "pythonpath": "requirements:print_pythonpath",
