@@ -1,18 +1,26 @@
 # Each kind of fault once, in a mystery that has no other.
 load ../../helpers
 
-try_kind() { support_or_skip mystery "$@"; }
+# try_kinds STAGE symptom|unsolved
+try_kinds() {
+  local names name
+  mapfile -t names < <(sed -n "s/^$1 //p" "$ROOT/capstone/faults/kinds.txt")
+  ((${#names[@]}))
+  for name in "${names[@]}"; do support_or_skip mystery "$name" "$2"; done
+}
 
-while read -r stage name; do
-  bats_test_function --description "$name starts unsolved, and shows its symptom ($stage)" \
-    -- try_kind "$name" symptom
-  if [[ $stage == launch || $stage == picture ]]; then
-    bats_test_function --description "$name starts unsolved, even with no GPU" \
-      -- try_kind_without_gpu "$name"
+@test "each fault of the compile starts unsolved, with its symptom" { try_kinds compile symptom; }
+@test "so does each fault of the device link" { try_kinds device-link symptom; }
+@test "so does each fault of the host link" { try_kinds host-link symptom; }
+@test "so does each fault of loading" { try_kinds load symptom; }
+@test "so does each fault of a launch, on the GPU" { try_kinds launch symptom; }
+@test "so does each fault of the picture, on the GPU" { try_kinds picture symptom; }
+
+@test "with no GPU, the faults that take one to see still start unsolved" {
+  if [[ -n $(nvidia-smi -L 2>/dev/null) ]]; then
+    unset LAB_CONFIG REQUIRE_GPU
+    export CUDA_VISIBLE_DEVICES=-1
   fi
-done < <(grep -v '^#' "$ROOT/capstone/faults/kinds.txt")
-
-try_kind_without_gpu() {
-  unset LAB_CONFIG REQUIRE_GPU
-  CUDA_VISIBLE_DEVICES=-1 try_kind "$1" unsolved
+  try_kinds launch unsolved
+  try_kinds picture unsolved
 }
