@@ -2,13 +2,15 @@
 
 ROOT := .
 include mk/settings.mk
+include mk/capstone.mk
 
 # Each command chooses its tools afresh, and uses the cores by itself.
 unexport LAB_CONFIG LOG FILES
 .NOTPARALLEL:
 .DEFAULT_GOAL := help
 .PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
-        bench-cases bench-checks bench-fixes bench-links fetch site docs lint dist clean distclean FORCE
+        bench-capstone bench-cases bench-checks bench-fixes bench-links fetch site docs lint \
+        dist clean distclean FORCE
 
 MAINT = PYTHONPATH=$(call quote,$(CURDIR))/scripts$${PYTHONPATH:+:$$PYTHONPATH} $(call quote,$(PYTHON)) -m maint
 N = $(call quote,$*)
@@ -24,6 +26,8 @@ help:
 ##   make case-N             one case: the failure, its cause, and the fix
 ##   make export-N           the case as a folder that stands alone, in dist/
 ##   make shell              a shell with the lessons' tools on PATH
+##   make capstone           build a path tracer in six libraries, and render
+##                           [LAYOUT=static|shared|lto] [BUILD=make|cmake]
 list:
 	@$(LAB) listing
 case-%: FORCE
@@ -90,6 +94,7 @@ inspect:
 ##   make test, test-N       every test, or one case's
 ##   make matrix             every case on every supported toolkit
 ##   make bench              what separate compilation costs (docs/cost.md)
+##   make bench-capstone     what each layout of the capstone costs
 ##   make bench-diagnoser    how fast the diagnoser is
 ##   make bench-fixes        how many broken builds its fixes cure
 ##   make bench-mysteries    how often it names a true fault of a mystery
@@ -103,7 +108,7 @@ test-%: FORCE
 	@$(LAB) test $N
 matrix bench:
 	@$(MAINT) $@
-bench-cases bench-checks bench-diagnoser:
+bench-capstone bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
 .PHONY: bench-mysteries
 bench-mysteries:
