@@ -141,6 +141,12 @@ def test_every_recipe_and_document_has_a_page(site, pages):
         assert site / "docs" / f"{document.stem}.html" in pages
 
 
+def test_the_capstone_has_its_pages_and_its_picture(site, pages):
+    assert "picture.jpg" in pages[site / "capstone/index.html"].loads
+    for page in [*ROOT.glob("capstone/exercises.md"), *ROOT.glob("capstone/faults/*.md")]:
+        assert site / page.relative_to(ROOT).with_suffix(".html") in pages
+
+
 def test_no_link_is_dead_and_nothing_loads_from_elsewhere(site, pages):
     dead = []
     for path, page in pages.items():
@@ -168,8 +174,8 @@ def test_the_way_from_a_paste_to_a_lesson_and_a_search(browser, address):
 
 def test_every_diagram_is_drawn(site, browser):
     sources = {f"cases/{case.directory.name}/index": case.lesson for case in cases()}
-    for page in ("docs/primer", "docs/many-libraries"):
-        sources[page] = (ROOT / f"{page}.md").read_text(encoding="utf-8")
+    for page in ("docs/primer", "docs/many-libraries", "capstone/README"):
+        sources[page.replace("README", "index")] = (ROOT / f"{page}.md").read_text(encoding="utf-8")
     for page, text in sources.items():
         if diagrams := blocks(text, "mermaid"):
             browser.open(f"{site.as_uri()}/{page}.html")

@@ -47,6 +47,12 @@ def test_a_file_that_is_not_the_projects_is_neither_listed_nor_linked(convert):
         convert("[g](../../grades.md)", files)
 
 
+def test_an_image_is_copied_to_its_own_place(convert):
+    read = convert("![a scene](../../docs/scene.png)", {"docs/scene.png": "pixels"})
+    assert "![a scene](../../docs/scene.png)" in read()
+    assert read("docs/scene.png") == "pixels"
+
+
 def test_code_is_not_taken_for_a_link(convert):
     text = "`table[i](x)` and [out](https://example.org)\n\n```cpp\ncalls[0](y);\n```"
     assert text in convert(text)()

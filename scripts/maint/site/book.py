@@ -72,6 +72,17 @@ def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
         yield entry("Exercise", add(folder / "exercise.md", _exercise(case)), "  - ")
         yield entry("Files", manuscript.add_listing(folder), "  - ")
 
+    yield "# Capstone"
+    yield entry("A path tracer", add(Path("capstone/README.md")))
+    yield entry("Files", manuscript.add_listing(Path("capstone")), "  - ")
+    if manuscript.owns(exercises := Path("capstone/exercises.md")):
+        yield entry("Builds and mysteries", add(exercises))
+    # mdBook makes a page only if the table of contents names it. This entry starts folded.
+    yield "- [The faults]()"
+    for page in sorted(filter(manuscript.owns, ROOT.glob("capstone/faults/*.md"))):
+        path = add(page.relative_to(ROOT))
+        yield entry(manuscript.titles[path], path, "  - ")
+
     yield "# Recipes"
     yield entry("Choosing a recipe", add(Path("recipes/README.md")))
     yield entry("Projects with many libraries", add(Path("docs/many-libraries.md")))

@@ -1,11 +1,12 @@
 """Turns the checkout's Markdown, and the files that it links to, into mdBook's pages.
 
-A page keeps its place in the checkout, with index.md for README.md. Files that are not
-Markdown are shown on pages under files/.
+A page keeps its place in the checkout, with index.md for README.md. So does an image.
+Other files are shown on pages under files/.
 """
 
 import os
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,7 @@ from labkit.markdown import first_paragraph
 from labkit.own_files import NOT_OWN, own_files
 
 LISTINGS = Path("files")
+_IMAGES = (".jpg", ".png")
 # What a listing of a folder shows, by file name or suffix.
 _LANGUAGES = {
     **dict.fromkeys([".cu", ".cuh", ".c", ".cpp", ".h"], "cpp"),
@@ -77,6 +79,11 @@ class Manuscript:
             self._write_page(path, "\n".join(parts))
         return path
 
+    def add_image(self, source: Path) -> Path:
+        (self.folder / source).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self.root / source, self.folder / source)
+        return source
+
     def write(self, path: Path, text: str) -> None:
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_text(text, encoding="utf-8")
@@ -104,7 +111,8 @@ class Manuscript:
         if self.owns(target / "README.md"):
             target /= "README.md"
         anchor = (found["anchor"] or "") if target.suffix == ".md" else ""
-        path = self.add_markdown(target) if target.suffix == ".md" else self.add_listing(target)
+        add = self.add_image if target.suffix in _IMAGES else self.add_listing
+        path = self.add_markdown(target) if target.suffix == ".md" else add(target)
         return f"]({quote(os.path.relpath(path, source.parent))}{anchor})"
 
 
