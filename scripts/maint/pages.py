@@ -17,6 +17,8 @@ from linklab.diagnosis import link_graph
 
 # All the capstone's objects would fill a page, so one stands for each library.
 _OBJECTS = ["box.o", "sampler.o", "material.o", "walk.o", "passes.o"]
+# Ranks that are close together hide edges behind the boxes.
+_SPACING = '%%{init: {"flowchart": {"rankSpacing": 100}}}%%'
 
 
 def error_index() -> str:
@@ -45,7 +47,7 @@ def capstone_graph(layout: str, toolchain: Toolchain) -> str:
     lines = link_graph(files, "", folder).splitlines()
     # Without a log, the order of the edges would depend on the checkout's path.
     lines.sort(key=lambda line: line if "-->" in line else "")
-    return "\n".join(["", "```mermaid", *lines, "```", "", ""])
+    return "\n".join(["", "```mermaid", _SPACING, *lines, "```", "", ""])
 
 
 def update_pages() -> None:
