@@ -18,7 +18,7 @@ capstone_cmake = cmake -S capstone -B "$$folder" -DLAYOUT=$(capstone_layout) && 
 
 .PHONY: capstone
 capstone:
-	$(if $(filter lto,$(capstone_layout)),@$(call quote,$(PYTHON)) tests/support/commands need lto)
+	$(if $(filter lto,$(capstone_layout)),@$(LAB) need lto)
 	@tools=$$($(LAB) env) && eval "$$tools" && unset MAKEFLAGS MAKELEVEL && \
 	  folder=$(capstone_folder) && $(capstone_$(capstone_system)) && cd "$$folder" || exit; \
 	  ./app; status=$$?; \

@@ -23,7 +23,7 @@ _ABOUT_AN_EXERCISE = {
     "reset": "labkit.exercises.course:reset_exercise",
     "watch": "labkit.exercises.watching:watch_attempts",
 }
-_ABOUT_TOOLS = "cmake config env fetched linklab shell tool"
+_ABOUT_TOOLS = "cmake config env fetched linklab need shell tool"
 COMMANDS = {
     **_ABOUT_A_CASE,
     **_ABOUT_AN_EXERCISE,

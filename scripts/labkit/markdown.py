@@ -38,7 +38,7 @@ def generated(markdown: str, name: str) -> str | None:
 def update_page(page: Path, name: str, text: str) -> None:
     """Replaces that text in a file, and says whether it changed."""
     old = page.read_text(encoding="utf-8")
-    new, places = re.subn(_GENERATED.format(name), lambda _: text, old)
+    new, places = re.subn(_GENERATED.format(name), lambda _: text, old, count=1)
     if not places:
         raise LabError(f"{page} must keep `<!-- generated: {name} -->` and `<!-- end -->`")
     if new != old:

@@ -12,7 +12,7 @@ from labkit.failures import LabError
 from labkit.folders import ROOT
 
 # A copy with no list of its files is taken to own these, but for hidden and built files.
-_FOLDERS = "bench cases docs expected include mk recipes scripts tests"
+_FOLDERS = "bench capstone cases docs expected include mk recipes scripts tests"
 _FILES = """.ci/run .clang-format .gitattributes .gitignore .importlinter .shellcheckrc LICENSE
     README.md CHANGELOG.md CONTRIBUTING.md Makefile common.mk mypy.ini pyproject.toml ruff.toml"""
 _HIDDEN_OR_BUILT = re.compile(
