@@ -20,7 +20,7 @@ def test_a_seed_gives_the_mystery_that_it_gave_in_every_release():
     """Stored mysteries are judged against today's renderer, and get today's hints."""
     made = [each.files(*each.slips().values()) for each in MYSTERIES]
     digest = sha256(json.dumps(made, sort_keys=True).encode()).hexdigest()
-    assert digest == "GOLDEN"
+    assert digest == ""
 
 
 def test_there_are_twenty_kinds_or_more_from_every_stage_and_each_has_a_page():
@@ -38,7 +38,7 @@ def test_a_kind_is_whole_and_each_slip_fits_the_builds_that_it_names(fault):
             assert with_slip(healthy(build, layout), slip) != healthy(build, layout)
     if fault.needs_gpu:
         assert re.search(fault.symptom, blocks(fault.section("Symptom"), "text")[0].text)
-    if fault.stage == "picture":
+    if "check-gpu" in fault.symptom:
         pictures = re.findall(r"!\[.*?\]\((.*?)\)", fault.section("Symptom"))
         assert len(pictures) == 2 and all((FAULTS / name).is_file() for name in pictures)
 

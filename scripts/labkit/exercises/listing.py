@@ -28,6 +28,8 @@ def list_cases() -> None:
     heading("The capstone: make try-build-N, and make mystery SEED=n")
     for exercise in [*BUILD_STAGES, *started_mysteries()]:
         state = Attempt(exercise).state()
-        print(f"  {exercise.key:{_TITLE_WIDTH + 4}} {paint(state, _COLOURS.get(state, ''))}".rstrip())
+        print(
+            f"  {exercise.key:{_TITLE_WIDTH + 4}} {paint(state, _COLOURS.get(state, ''))}".rstrip()
+        )
     course = [*states.values(), *(Attempt(stage).state() for stage in BUILD_STAGES)]
     print(f"\n{course.count('solved')} of {len(course)} exercises solved")

@@ -80,7 +80,9 @@ class MysteryExercise(Exercise):
             f"{mystery.layout} libraries, its plugin, its scene and all that it does."
         ]
         for record in blocks(faults[-1].section("Symptom"), "text") if faults[-1].needs_gpu else ():
-            task += ["It takes a GPU to see one fault. This is a record of such a fault on a GPU:"]
+            task += [
+                "It takes a GPU to see one fault. This is a record of what such faults printed:"
+            ]
             task += record.text.splitlines()
         return task
 

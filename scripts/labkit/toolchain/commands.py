@@ -11,11 +11,15 @@ from labkit.folders import ROOT
 from labkit.toolchain import tools
 from labkit.toolchain.config import cmake_flags, current_toolchain, shell_variables
 from labkit.toolchain.fetch import fetch
-from labkit.toolchain.needs import MAKE_VARIABLES, lacking
+from labkit.toolchain.needs import MAKE_VARIABLES, lacking, require
 
 
 def fetched(name: str) -> None:
     print(fetch(name))
+
+
+def need(name: str) -> None:
+    require(name, current_toolchain())
 
 
 def config() -> None:
