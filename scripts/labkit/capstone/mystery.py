@@ -69,13 +69,18 @@ class Mystery:
                 continue
             for slip in sorted(fault.slips(self.build, self.layout), key=self._lot):
                 if fault not in chosen and len(chosen) < self.count:
-                    with suppress(LookupError):  # An earlier slip has changed the same lines.
-                        self.files(*chosen.values(), slip)
-                        chosen[fault] = slip
-        return dict(sorted(chosen.items(), key=lambda item: STAGES.index(item[0].stage)))
+                    more = sorted([*chosen.items(), (fault, slip)], key=_place_of_stage)
+                    with suppress(LookupError):  # Another slip changes the same lines.
+                        self.files(*dict(more).values())
+                        chosen = dict(more)
+        return chosen
 
     def _lot(self, choice: str) -> int:
         return int(sha256(f"{self.seed}/{choice}".encode()).hexdigest(), 16)
+
+
+def _place_of_stage(item: tuple[Fault, str]) -> int:
+    return STAGES.index(item[0].stage)
 
 
 def checked_seed(seed: str) -> str:

@@ -68,9 +68,8 @@ class ProjectJudge:
             return Judgement("started", hidden)
         if LINKER_WARNING.search(build.output):
             raise Mismatch("a linker warns")
-        shape = [self.layout, *["plugin"] * self.plugin]
-        check = [CAPSTONE / "stages" / "check-layout", build.directory.with_suffix(".log"), *shape]
-        if (unmet := capture(check, build.products)).returncode:
+        check = [f"{CAPSTONE}/stages/check-layout", f"{build.directory}.log", self.layout]
+        if (unmet := capture(check + ["plugin"] * self.plugin, build.products)).returncode:
             raise Mismatch(f"the task asks that {unmet.stdout.strip()}")
 
         names = ["check-host.png", *["check-gpu.png"] * bool(gpu)]

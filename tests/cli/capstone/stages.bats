@@ -16,7 +16,7 @@ start_stage() {
 
 @test "a stage starts with the sources and no build, which may not be edited" {
   start_stage 1
-  prints '^GNUmakefile src$' echo *
+  prints '^GNUmakefile, src$' ls -m
   not_solved 'neither a Makefile nor a CMakeLists.txt'
   fails_with 'no Makefile or CMakeLists.txt here yet' make
   prints 'Hint 1 of 3' make hint

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from labkit.capstone.faults import BUILDS, faults
 from labkit.capstone.mystery import Mystery
+from labkit.cases.build import TracedCommand
 from labkit.exercises.projects import MysteryExercise
 from labkit.failures import Mismatch
 from labkit.folders import ROOT, locked
@@ -20,7 +21,7 @@ _FAILING_COMMAND = {
 }
 
 
-def try_kind(name, claim):
+def try_kind(name: str, claim: str) -> None:
     """The claim is `unsolved`, or `symptom`, which may take a GPU."""
     fault = next(each for each in faults() if each.name == name)
     toolchain = current_toolchain()
@@ -28,7 +29,7 @@ def try_kind(name, claim):
         require("gpu", toolchain)
     mysteries = (Mystery(str(seed), 1, build) for build in BUILDS for seed in range(300))
     exercise = MysteryExercise.of(next(each for each in mysteries if fault in each.slips()))
-    steps = []
+    steps: list[TracedCommand] = []
     with tempfile.TemporaryDirectory() as work, locked(exercise.workshop):
         exercise.fill(Path(work), ROOT)
         judgement = exercise.check(Path(work), toolchain, steps.append)
