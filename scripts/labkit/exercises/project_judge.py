@@ -59,6 +59,7 @@ class ProjectJudge:
     def _judge(self, build: Build, watch: Watcher) -> Judgement:
         from linklab.diagnosis import inspect  # It is slow to load, and a hint does not need it.
 
+        dry = self._dry_run(build)
         run = run_program(build.products / "app", *self._options)
         watch(TracedCommand(" ".join(["./app", *self._options]), run.output))
         gpu = self.toolchain.gpu.name
@@ -68,7 +69,7 @@ class ProjectJudge:
             return Judgement("started", hidden)
         if LINKER_WARNING.search(build.output):
             raise Mismatch("a linker warns")
-        check = [f"{CAPSTONE}/stages/check-layout", f"{build.directory}.log", self.layout]
+        check = [f"{CAPSTONE}/stages/check-layout", str(build.directory), self.layout]
         if (unmet := capture(check + ["plugin"] * self.plugin, build.products)).returncode:
             raise Mismatch(f"the task asks that {unmet.stdout.strip()}")
 
@@ -81,7 +82,6 @@ class ProjectJudge:
             if len(levels) != len(picture) or difference > _TOLERANCE * len(picture):
                 raise Mismatch(f"{name} is not the picture that the healthy renderer makes")
 
-        dry = self._dry_run(build)
         if not (dry.obstacle or dry.fault) and len(dry.launches) < len(right.launches):
             raise Mismatch("it launches fewer kernels than the healthy renderer")
         found = inspect([build.products], self.toolchain.arch).findings
@@ -124,8 +124,7 @@ class ProjectJudge:
     def _dry_run(self, build: Build) -> DryRun:
         cuobjdump = "" if lacking("cuobjdump", self.toolchain) else os.environ["CUOBJDUMP"]
         dry = dry_run(build.products / "app", self.toolchain, cuobjdump, *self._options)
-        if not self.toolchain.gpu.name:
-            (build.products / "check-gpu.png").unlink(missing_ok=True)  # The stand-in made it up.
+        (build.products / "check-gpu.png").unlink(missing_ok=True)  # The stand-in made it up.
         return dry
 
     @cached_property
