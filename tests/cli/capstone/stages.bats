@@ -33,8 +33,9 @@ start_stage() {
 
   start_stage 2
   not_solved 'the objects of geometry are in libgeometry.a'
-  sed 's/objects,program)/objects,program bvh)/' "$solutions/static.mk" >Makefile
-  not_solved 'app takes the code of bvh from libbvh.a'
+  # shellcheck disable=SC2016  # This is make's variable.
+  sed 's/objects,program)/objects,program $(LIBRARIES)) |/' "$solutions/static.mk" >Makefile
+  not_solved 'app takes the code of geometry from libgeometry.a'
   cp "$solutions/static.mk" Makefile
   solved
   prints '^ +build-2 +solved$' lab listing
