@@ -13,7 +13,7 @@ from labkit.exercises.exercise import Exercise
 from labkit.exercises.judge import Judgement
 from labkit.exercises.project_judge import PRODUCTS, WORKSHOP, ProjectJudge
 from labkit.folders import write_atomically
-from labkit.markdown import blocks, first_paragraph, sections
+from labkit.markdown import blocks, sections
 from labkit.terminal import heading, say
 from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.toolkit import digest
@@ -138,7 +138,7 @@ def _write_project(files: Files, folder: Path, home: Path) -> None:
 
 
 def _paragraphs(markdown: str) -> list[str]:
-    return [first_paragraph(text) for text in markdown.strip().split("\n\n")]
+    return [" ".join(text.split()) for text in markdown.strip().split("\n\n")]
 
 
 def _show_hints(markdown: str, count: int) -> None:
