@@ -94,6 +94,10 @@ class BuildFiles:
         paths = (real_path(base / spelling) for base in self._bases[:50] if self._recorded)
         return next(filter(self._recorded.get, paths), None) or real_path(self.directory / spelling)
 
+    def built(self, name: str) -> list[Path]:
+        """The files of that name that the build has made, in whatever folder."""
+        return [path for path in self._recorded if path.name == name and os.path.isfile(path)]
+
     @cached_property
     def _recorded(self) -> dict[Path, list[Command]]:
         return _by_output(self.record.commands, lambda output: real_path(Path(output)))

@@ -176,7 +176,9 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
     torch = _TORCH.match(name)
     in_cuda_folder = re.search(r"[/\\]cuda\d+[/\\][^/\\]+$", notice.symbol)
     is_ours = torch or in_cuda_folder or name == _ZLIB or loading.is_named_for_cuda(name)
-    if evidence.log.other_platform or not is_ours:
+    built = evidence.files.read(*evidence.files.built(notice.symbol))
+    own = [unit for unit in built if unit.has_device_code]
+    if evidence.log.other_platform or not (is_ours or own):
         return
     # A framework warns of each library that it goes on without, and a project's own library is
     # absent if its build failed. "The cuDNN library" may be missed by a configure step too.
@@ -192,6 +194,9 @@ def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Findin
         yield Finding(FRAMEWORK_MISMATCH.name, sure, headline)
     clues = (Clue(name, library.origin),) if (library := nvidia_library(name)) else ()
     fix = f"install {name} again: it is empty or cut short" if notice.found else _how_to_get(name)
+    if own and not notice.found:
+        clues = (evidence.clue(own[0], "is built, in a folder that is not searched"),)
+        fix = "give dlopen its path, or put its folder in the program's run path or LD_LIBRARY_PATH"
     yield Finding(NOT_FOUND_AT_LOAD.name, confidence, headline, clues, fix)
 
 

@@ -141,7 +141,10 @@ def registration_undefined(evidence: Evidence) -> Iterator[Finding]:
         binary = evidence.files.unit(name) if index < _MOST_EXAMINED else None
         if message.stage is Stage.LOAD or (binary and binary.is_linked):
             verb = "loaded" if message.stage is Stage.LOAD else "linked against"
-            yield replace(_unlinked(evidence, binary or name, module, verb), explains=(message,))
+            found = replace(_unlinked(evidence, binary or name, module, verb), explains=(message,))
+            # A library that shares its device code is right to have no device link of its own.
+            is_sound = message.stage is Stage.HOST_LINK and found.fix == _BY_ITS_USER
+            yield replace(found, cause=MISSING_DLINK.name) if is_sound else found
             continue
         clues = (evidence.clue(name or module_source(module), "needs a device link"),)
         # With the object at hand the model would have found this cause, so there may be another.

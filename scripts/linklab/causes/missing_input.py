@@ -145,6 +145,12 @@ def merged_by_ld(problem: Problem, definer: Definer) -> Finding | None:
 
 @on_skip(Skip.SHARED_LIBRARY)
 def in_shared_library(problem: Problem, definer: Definer) -> Finding | None:
+    """A library with no device link of its own is meant to give nvlink its objects."""
+    is_given = problem.chain.device and problem.chain.device.input_of(definer.binary)
+    for unit in () if is_given else problem.evidence.files.mentioning(problem.symbol):
+        is_part = not unit.is_linked and unit.modules & definer.binary.unlinked
+        if is_part and problem.symbol in unit.device_defined and problem.step(unit).command:
+            return not_on_the_link(problem, Definer(unit, Skip.NOT_GIVEN))
     clue = problem.clue(definer.binary, "defines it, but nvlink skips shared libraries")
     action = act.MakeStatic(problem.step(definer.binary), problem.link)
     found = problem.finding(DEVICE_CODE_IN_SHARED_LIBRARY, [clue], [action])

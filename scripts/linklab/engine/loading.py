@@ -104,9 +104,9 @@ def leaf(path: str) -> str:
 
 
 def startups_for(evidence: Evidence, name: FileName | None) -> Iterator[Startup]:
-    """The load of the file that a message names. There is none for a log from elsewhere."""
+    """The load of the file that a message names, even if a recipe ran it from another folder."""
     path = evidence.files.locate(name.path) if name else None
-    return _startups(evidence, [path] if path else [])
+    return _startups(evidence, [path] if path else evidence.files.built(name.leaf if name else ""))
 
 
 def on_unbound(rule: Rule) -> Rule:

@@ -123,6 +123,7 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
   printf '%b\n' 'app: liba.so libb.so libbase.so' '\tg++ main.o a.link.o -Wl,--no-as-needed $^ -lcudart -o $@' \
     'lib%.so: %.o' '\tg++ -shared $< -lcudart -o $@' >Makefile
   run -2 linklab run --json -- make -B
+  shows '"cause": "missing-dlink"'
   shows 'give it no device link of its own'
   lacks '"patch": "'
   run -0 linklab run --json -- make -B libbase.so
@@ -175,4 +176,27 @@ unlinked_libraries() { library base base.o && library a a.o && library b b.o; }
   library base base.o -s -Wl,--version-script=some.map
   link app main.o a.o a.link.o -lbase
   finds_nothing inspect app
+}
+
+@test "a library of the build that the loader misses is found, though a recipe changes folder" {
+  mkdir out
+  printf '%b\n' 'start: out/app' '\tcd out && ./app' 'open: out/libab.so' \
+    '\t@echo "libab.so: cannot open shared object file"; false' \
+    'out/app: out/libab.so' '\tg++ main.o -Lout -Wl,--no-as-needed -lab -o $@' \
+    'out/libab.so:' '\tg++ -shared a.o b.o base.o all.link.o -lcudart -o $@' >Makefile
+  run -2 linklab run -- make start
+  shows 'cannot find libab.so for out/app'
+  run -2 linklab run -- make open
+  shows 'give dlopen its path'
+}
+
+@test "a library with no device link is asked for its objects, unless nvlink is given the library" {
+  printf '%b\n' 'app: libbase.so link.o' '\tg++ main.o a.o $^ -lcudart -o $@' \
+    'link.o:' "\\tnvcc -arch=$ARCH -dlink a.o \$(MORE) -o \$@" \
+    'libbase.so: base.o' '\tg++ -shared $< -lcudart -o $@' \
+    'base.o:' "\\tnvcc -arch=$ARCH -Xcompiler -fPIC -dc base.cu" >Makefile
+  run -2 linklab run -- make
+  shows 'base.o +defines it, but the device link never saw it'
+  run -2 linklab run -- make MORE=libbase.so
+  shows 'explain device-code-in-shared-library'
 }
