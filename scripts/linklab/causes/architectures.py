@@ -46,7 +46,6 @@ CUDA_ARCH_IN_HEADER = Cause(
     ),
 )
 
-
 _DEFAULTS = ("sm_52", "sm_75")
 _CHOICE = re.compile(r"-(?:arch=(?!all)|code=|gencode=)")
 # Toolkits for desktops ship libcudadevrt without the architectures of Tegra.

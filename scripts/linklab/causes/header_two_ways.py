@@ -1,4 +1,4 @@
-"""Objects of one device link compile a shared header with different options."""
+"""A header is compiled in two ways: by objects of one device link, or for host and device."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from linklab.binaries import ptx, sources
-from linklab.causes.architectures import bodies_differ
+from linklab.causes.architectures import CUDA_ARCH_IN_HEADER, bodies_differ
 from linklab.engine import Cause, Evidence, Finding, on_files
 from linklab.model.binary import Binary, Kind
 from linklab.model.command import Command
@@ -19,6 +19,7 @@ ONE_HEADER_TWO_WAYS = Cause(
 _ARITHMETIC = re.compile(r"-use_fast_math|-ftz=true|-(?:prec-div|prec-sqrt|fmad)=false")
 _ON_FLOATS = re.compile(r"(?:add|sub|mul|fma|div|sqrt|sin|cos)\..*f32")
 _DEFINE = re.compile(r"-D=?(\w+)(?:=(.*))?")
+_ALTERNATIVES = re.compile(r"#\s*if[^#]*(?:#\s*el[^#]*)+#\s*endif")
 
 
 @on_files
@@ -35,6 +36,22 @@ def compiled_two_ways(evidence: Evidence) -> Iterator[Finding]:
                     kind = "the device link keeps one of two different bodies"
                     headline = f"{kind if targets else 'there are two layouts'} of {demangle(name)}"
                     yield Finding(ONE_HEADER_TWO_WAYS.name, "likely", headline, tuple(clues))
+
+
+@on_files
+def argument_with_two_layouts(evidence: Evidence) -> Iterator[Finding]:
+    """A kernel takes by value a struct with a member for one side, and no #else for the other."""
+    for unit in evidence.files.named.of_kind(Kind.WHOLE_PROGRAM, Kind.RELOCATABLE):
+        kernels = " ".join(demangle(k) for i in unit.images for k in i.kernels & i.strong)
+        taken = set(re.findall(r"\b(?!(?:int|long|float|double|bool)\b)(\w+)[,)]", kernels))
+        included = sources.headers(evidence.files.step_of(unit)) if taken else []
+        for text in (text for text in included if "__CUDA_ARCH__" in text):
+            for name, members in sources.structs(_ALTERNATIVES.sub("", text)):
+                if name in taken and "__CUDA_ARCH__" in members:
+                    headline = f"the host and the GPU have two layouts of {name}"
+                    clue = evidence.clue(unit, "has a kernel that takes it by value")
+                    fix = f"take the data members of {name} out of any #if on __CUDA_ARCH__"
+                    yield Finding(CUDA_ARCH_IN_HEADER.name, "likely", headline, (clue,), fix)
 
 
 def _ways(evidence: Evidence, units: list[Binary]) -> dict[tuple[str, str], dict[str, Binary]]:

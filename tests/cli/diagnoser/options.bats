@@ -68,3 +68,20 @@ END
   model_with -G -Dmodel_EXPORTS
   finds_nothing diagnose build.log
 }
+
+@test "a member for the host alone is found in a kernel's argument, unless the GPU has its match" {
+  cd "$BATS_TEST_TMPDIR"
+  # job_with LINES PARAMETER
+  job_with() {
+    printf 'struct Job {\n#ifndef __CUDA_ARCH__\n  int threads;\n%b#endif\n  int* out;\n};\n' "$1" >job.h
+    printf '#include "job.h"\n__global__ void work(%s) {}\n' "$2" >work.cu
+    nvcc -arch="$ARCH" -c work.cu
+  }
+  job_with '' 'Job job'
+  finds cuda-arch-in-header likely inspect .
+  shows 'two layouts of Job'
+  job_with '' 'Job* made_on_the_gpu'
+  finds_nothing inspect .
+  job_with '#else\n  int unused;\n' 'Job job'
+  finds_nothing inspect .
+}
