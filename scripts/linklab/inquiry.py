@@ -84,10 +84,10 @@ class Inquiry:
         return result if self.status else replace(result, unexplained=[])
 
     def _scene(self, log: Log, project: Project, built: list[Path]) -> Evidence:
-        """After a success, the files to judge are the new ones and all that went into them."""
+        """Judge what is new after a success, or all after a failed test, and what went into it."""
         flow, files = project.flow, [real(str(path)) for path in built]
-        if not self.status:
-            since = 0 if self.judges_all else self.started
+        if not self.status or not (log.messages or project.failed):
+            since = 0 if self.judges_all or self.status else self.started
             files += [output for output in flow.makers if fresh.is_newer(output, since)]
             files = _with_inputs(files, project)
         return evidence(log, self.directory or Path(), project, files, search=bool(self.directory))

@@ -210,6 +210,8 @@ def is_stub_of(symbol: str, kernel: str) -> bool:
 
 
 def private_name(symbol: str) -> str:
-    """Return a file-local device symbol without the module id that `-dc` puts before it."""
-    found = re.match(r"__nv_static_(\d+)_", symbol)
-    return symbol[found.end() + int(found[1]) + 1 :] if found else symbol
+    """Return a file-local device symbol without the module ids of `-dc` and of a namespace."""
+    if found := re.match(r"__nv_static_(\d+)_", symbol):
+        symbol = symbol[found.end() + int(found[1]) + 1 :]
+    found = re.match(r"_ZN(\d+)(?=_INTERNAL_)", symbol)
+    return f"_ZN{symbol[found.end() + int(found[1]) :]}" if found else symbol

@@ -70,6 +70,7 @@ def test_an_operator_is_no_template():
 
 def test_a_private_symbol_loses_its_module():
     assert symbols.private_name("__nv_static_14__1a2b3c4d_a_cu_wind") == "wind"
+    assert symbols.private_name("_ZN23_INTERNAL_1a2b3c4d_a_cu3air4windE") == "_ZN3air4windE"
 
 
 @pytest.mark.parametrize(

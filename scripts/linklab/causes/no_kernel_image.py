@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from linklab.binaries import device
+from linklab.binaries import device, find
 from linklab.causes.driver_too_old import IMAGE_REFUSED
-from linklab.engine import Cause, Clue, Evidence, Finding, on_files, on_log, on_notice
+from linklab.engine import Cause, Clue, Evidence, Finding, loading, on_files, on_log, on_notice
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.actions import SetArchitectures
-from linklab.model.binary import Binary, Form, Image, in_order
+from linklab.model.binary import Binary, Form, Image, Kind, in_order
 from linklab.model.log import BuildSystem, FileName, Notice, Stage, Topic
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle, is_device_runtime
@@ -112,6 +112,22 @@ def unsupported_gpu(evidence: Evidence) -> Iterator[Finding]:
                 (evidence.clue(unit, remark),),
                 actions=() if unit.is_linked else (wanted,),
             )
+
+
+@on_files
+def plugin_for_another_gpu(evidence: Evidence) -> Iterator[Finding]:
+    """A program names a library that can run on none of the GPUs that its other code can."""
+    units = [unit for unit in evidence.files.named.products() if unit.kernels]
+    code = {u: [*u.images, *(i for i in u.input_images if i.form is Form.PTX)] for u in units}
+    for startup in (s for s in loading.inspected_startups(evidence) if s.target.is_program):
+        own = [u for u in units if u.path in {each.file.path for each in startup.process.files}]
+        for plugin in (u for u in units if own and u.kind is Kind.SHARED_LIBRARY and u not in own):
+            pairs = ((a, b) for a in code[plugin] for unit in own for b in code[unit])
+            fits = any(a.runs_on(b.architecture) or b.runs_on(a.architecture) for a, b in pairs)
+            if not fits and find.mentions(startup.target.path, plugin.path.name):
+                clues = (evidence.clue(u, f"is for {', '.join(u.targets)}") for u in (plugin, *own))
+                headline = f"no GPU can run both {evidence.name(plugin)} and its program"
+                yield Finding(NO_KERNEL_IMAGE.name, "likely", headline, tuple(clues))
 
 
 def _without_ptx(evidence: Evidence, objects: Iterable[Binary], gpu: str) -> tuple[Clue, ...]:

@@ -136,7 +136,7 @@ def _changed(unit: Binary, link: Binary) -> str:
     inputs = [c for c in code.cubins(unit) if c.is_relocatable] if _is_comparable(unit) else []
     strong = {name for image in unit.images + unit.input_images for name in image.strong}
     for source in inputs:
-        own = [n for n in source.bodies if n in strong or private_name(n) != n]
+        own = [n for n in source.bodies if n in strong or n.startswith("__nv_static_")]
         for output in (cubin for cubin in code.cubins(link) if not cubin.is_relocatable):
             for name in own:
                 if not is_device_runtime(name) and source.agrees_with(output, name) is False:

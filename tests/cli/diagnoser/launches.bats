@@ -64,3 +64,40 @@ setup() {
   link
   finds_nothing inspect .
 }
+
+@test "a counter that the host reads in one file, and a kernel raises in another, is found" {
+  rm ./*.o
+  local header='namespace stats { static __device__ int hits, other; }'
+  echo "$header __global__ void count() { atomicAdd(&stats::hits, 1); }" >count.cu
+  nvcc -arch="$ARCH" -c count.cu
+  host_reads() {
+    echo "$header void get(int* n) { cudaMemcpyFromSymbol(n, stats::$1, 4); }" >get.cu
+    nvcc -arch="$ARCH" -c get.cu
+  }
+  host_reads other
+  finds_nothing inspect .
+  host_reads hits
+  finds static-constant-in-header likely inspect .
+
+  # The build has nothing left to do, and its test fails in words of its own.
+  printf '%b\n' 'test: count.o get.o' '\t@echo the count is 0; false' '%.o: %.cu' '\tnvcc -c $<' >Makefile
+  run -2 linklab run -- make test
+  shows 'own copy of the device variable stats::hits'
+}
+
+@test "a plugin is found if no GPU can run both it and the program that names it" {
+  [[ ${OLD_ARCH%?} != "${NEW_ARCH%?}" ]] || skip "this takes two families of GPU"
+  echo '__global__ void own() {} const char* plugin = "plug.so"; int main() {}' >main.cu
+  nvcc -gencode "arch=${NEW_ARCH/sm/compute},code=$NEW_ARCH" -c main.cu
+  g++ main.o -lcudart -o run
+  plugin_with() {
+    nvcc -gencode "arch=${OLD_ARCH/sm/compute},code=$1" -Xcompiler -fPIC -c "$BATS_TEST_DIRNAME/src/advance.cu"
+    g++ -shared advance.o -lcudart -o plug.so
+  }
+  plugin_with "$OLD_ARCH"
+  finds no-kernel-image likely inspect run plug.so
+  mv plug.so unnamed.so
+  finds_nothing inspect run unnamed.so
+  plugin_with "${OLD_ARCH/sm/compute}"
+  finds_nothing inspect run plug.so
+}
