@@ -20,7 +20,7 @@ def test_a_seed_gives_the_mystery_that_it_gave_in_every_release():
     """Stored mysteries are judged against today's renderer, and get today's hints."""
     made = [each.files(*each.slips().values()) for each in MYSTERIES]
     digest = sha256(json.dumps(made, sort_keys=True).encode()).hexdigest()
-    assert digest == "54fcb259ea0d33780ec50ea317acaada4453deb5508fe937cbb4bf64140ed8d4"
+    assert digest == "24e33b05bf721d92231f0814fb3119fe41405b9da8dc9c69441b84c3bc4ea9f8"
 
 
 def test_there_are_twenty_kinds_or_more_from_every_stage_and_each_has_a_page():

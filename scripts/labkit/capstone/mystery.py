@@ -68,7 +68,9 @@ class Mystery:
             if any(f.stage == fault.stage or (f.needs_gpu and fault.needs_gpu) for f in chosen):
                 continue
             for slip in sorted(fault.slips(self.build, self.layout), key=self._lot):
-                if fault not in chosen and len(chosen) < self.count:
+                # Two slips in one library's sources could make an error that neither has.
+                apart = not any(_folders(slip) & _folders(other) for other in chosen.values())
+                if apart and fault not in chosen and len(chosen) < self.count:
                     more = sorted([*chosen.items(), (fault, slip)], key=_place_of_stage)
                     with suppress(LookupError):  # Another slip changes the same lines.
                         self.files(*dict(more).values())
@@ -77,6 +79,10 @@ class Mystery:
 
     def _lot(self, choice: str) -> int:
         return int(sha256(f"{self.seed}/{choice}".encode()).hexdigest(), 16)
+
+
+def _folders(slip: str) -> set[str]:
+    return set(re.findall(r"^--- src/(\w+)", slip, re.MULTILINE))
 
 
 def _place_of_stage(item: tuple[Fault, str]) -> int:
