@@ -10,7 +10,7 @@ unexport LAB_CONFIG LOG FILES
 .DEFAULT_GOAL := help
 .PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
         bench-capstone bench-cases bench-checks bench-fixes bench-links fetch site docs lint \
-        dist clean distclean FORCE
+        bench-mysteries dist clean distclean FORCE
 
 MAINT = PYTHONPATH=$(call quote,$(CURDIR))/scripts$${PYTHONPATH:+:$$PYTHONPATH} $(call quote,$(PYTHON)) -m maint
 N = $(call quote,$*)
@@ -106,13 +106,10 @@ test:
 	@$(LAB) test
 test-%: FORCE
 	@$(LAB) test $N
-matrix bench:
+matrix bench bench-mysteries:
 	@$(MAINT) $@
 bench-capstone bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
-.PHONY: bench-mysteries
-bench-mysteries:
-	@$(MAINT) $@
 bench-fixes:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.fixes
 bench-links:

@@ -65,12 +65,14 @@ class Mystery:
         """In the order in which they show. No two share a stage, and at most one needs a GPU."""
         chosen: dict[Fault, str] = {}
         for fault in sorted(faults(), key=lambda fault: self._lot(fault.name)):
+            if len(chosen) == self.count:
+                break
             if any(f.stage == fault.stage or (f.needs_gpu and fault.needs_gpu) for f in chosen):
                 continue
             for slip in sorted(fault.slips(self.build, self.layout), key=self._lot):
                 # Two slips in one library's sources could make an error that neither has.
                 apart = not any(_folders(slip) & _folders(other) for other in chosen.values())
-                if apart and fault not in chosen and len(chosen) < self.count:
+                if apart and fault not in chosen:
                     more = sorted([*chosen.items(), (fault, slip)], key=_place_of_stage)
                     with suppress(LookupError):  # Another slip changes the same lines.
                         self.files(*dict(more).values())

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from labkit.capstone.mystery import Mystery
+from labkit.cases.build import ignore
 from labkit.exercises.exercise import Exercise
 from labkit.exercises.judge import Judgement
 from labkit.exercises.order import course_order, is_mystery
@@ -85,7 +86,7 @@ def _judge(exercise: Exercise | None, attempt: Path, toolchain: Toolchain) -> tu
             exercise = MysteryExercise.of(mystery := Mystery.stored(attempt))
             label += f" (FAULTS={mystery.count} BUILD={mystery.build})"
         with locked(exercise.workshop):
-            return label, exercise.check(attempt, toolchain, lambda step: None)
+            return label, exercise.check(attempt, toolchain, ignore)
     except NoGpu:
         raise
     except (LabError, OSError) as error:

@@ -4,7 +4,6 @@ import os
 import shutil
 import zlib
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from labkit.capstone.building import build_project
@@ -103,8 +102,8 @@ class ProjectJudge:
                 "It builds cleanly, and its host's picture, its device code and its launches are "
                 "those of the healthy renderer. There is no GPU here, so no kernel was run.",
             )
-        for fault, slip in self.mystery.slips().items() if self.mystery else ():
-            assert self.mystery
+        if self.mystery:
+            fault, slip = self.mystery.slips().popitem()  # Only the last can take a GPU.
             if fault.needs_gpu and _alike(dry, self._known(self.mystery.files(slip))[1]):
                 return Judgement("started", _WOULD_FAIL)
         why = lacking("cuobjdump", self.toolchain) or dry.obstacle
@@ -127,7 +126,7 @@ class ProjectJudge:
         (build.products / "check-gpu.png").unlink(missing_ok=True)  # The stand-in made it up.
         return dry
 
-    @cached_property
+    @property
     def _options(self) -> list[str]:
         return ["--check-only", *["--no-filter"] * (not self.plugin)]
 

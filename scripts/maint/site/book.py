@@ -75,8 +75,7 @@ def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
     yield "# Capstone"
     yield entry("A path tracer", add(Path("capstone/README.md")))
     yield entry("Files", manuscript.add_listing(Path("capstone")), "  - ")
-    if manuscript.owns(exercises := Path("capstone/exercises.md")):
-        yield entry("Builds and mysteries", add(exercises))
+    yield entry("Builds and mysteries", add(Path("capstone/exercises.md")))
     # mdBook makes a page only if the table of contents names it. This entry starts folded.
     yield "- [The faults]()"
     for page in sorted(filter(manuscript.owns, ROOT.glob("capstone/faults/*.md"))):
