@@ -64,7 +64,9 @@ class ProjectJudge:
         gpu = self.toolchain.gpu.name
         if run.status != (0 if gpu else NO_GPU_STATUS):
             raise Mismatch(f"it ends with status {run.status}")
-        if hidden := hiding(build.steps):
+        # CMake keeps each link's command in a file.
+        links = (path.read_text("utf-8", "replace") for path in build.directory.rglob("link.txt"))
+        if hidden := hiding([*build.steps, *(TracedCommand(link, "") for link in links)]):
             return Judgement("started", hidden)
         if LINKER_WARNING.search(build.output):
             raise Mismatch("a linker warns")

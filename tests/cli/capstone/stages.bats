@@ -48,3 +48,13 @@ start_stage() {
   sed -i 's/^LAYOUT = static/LAYOUT = shared/' Makefile
   solved
 }
+
+@test "an option that silences a linker is seen in a CMake build too" {
+  need cmake
+  start_stage 1
+  echo 'int main() { return 77; }' >stub.cpp
+  [[ -z $(nvidia-smi -L 2>/dev/null) ]] || sed -i s/77/0/ stub.cpp
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(stub CXX)' \
+    'add_executable(app stub.cpp)' 'target_link_options(app PRIVATE LINKER:-z,muldefs)' >CMakeLists.txt
+  not_solved 'the option muldefs only hides'
+}
