@@ -5,7 +5,7 @@ include mk/settings.mk
 include mk/capstone.mk
 
 # Each command chooses its tools afresh, and uses the cores by itself.
-unexport LAB_CONFIG LOG FILES
+unexport LAB_CONFIG LOG FILES HANDINS EXERCISES FORMAT TIME_LIMIT
 .NOTPARALLEL:
 .DEFAULT_GOAL := help
 .PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
@@ -14,6 +14,8 @@ unexport LAB_CONFIG LOG FILES
 
 MAINT = PYTHONPATH=$(call quote,$(CURDIR))/scripts$${PYTHONPATH:+:$$PYTHONPATH} $(call quote,$(PYTHON)) -m maint
 N = $(call quote,$*)
+# Other software sets names such as BUILD in the environment, so these count only on the command line.
+given = $(call quote,$(if $(call on_command_line,$1),$(value $1)))
 # One path, even with spaces in it, or else a list in which wildcards expand.
 paths = $(if $(shell test -e $(call quote,$1) && echo one),$(call quote,$1),\
   $(foreach word,$1,$(foreach path,$(or $(wildcard $(word)),$(word)),$(call quote,$(path)))))
@@ -22,14 +24,16 @@ help:
 	@sed -n 's/^## \{0,1\}//p' Makefile
 
 ## Learn
-##   make list               the cases, and your progress
+##   make list               the course's chapters, and your progress
 ##   make case-N             one case: the failure, its cause, and the fix
+##                           [V=1 shows every command and message in full]
 ##   make export-N           the case as a folder that stands alone, in dist/
 ##   make shell              a shell with the lessons' tools on PATH
 ##   make capstone           build a path tracer in six libraries, and render
 ##                           [LAYOUT=static|shared|lto] [BUILD=make|cmake]
 list:
 	@$(LAB) listing
+case-%: export LAB_V = $(if $(call on_command_line,V),$(V))
 case-%: FORCE
 	@$(LAB) case $N
 export-%: FORCE
@@ -46,6 +50,7 @@ shell:
 ##   make hint-N             a nudge, then the cause, then the fix
 ##   make reset-N            start again; the old attempt is kept
 ##   make grade HANDINS=dir  check a folder of hand-ins, into one table
+##                           [EXERCISES='8 3 2'] [FORMAT=csv] [TIME_LIMIT=seconds]
 next:
 	@$(LAB) next_one
 watch:
@@ -54,7 +59,8 @@ watch-%: FORCE
 	@$(LAB) watch $N
 grade:
 	$(if $(value HANDINS),,$(error name the folder: make grade HANDINS=hand-ins))
-	@$(LAB) grade $(call quote,$(value HANDINS))
+	@$(LAB) grade $(call quote,$(value HANDINS)) $(call given,EXERCISES) $(call given,FORMAT) \
+	  $(call given,TIME_LIMIT)
 try-%: FORCE
 	@$(LAB) start $N
 check-%: FORCE
@@ -70,8 +76,6 @@ reset-%: FORCE
 ##   make mystery SEED=n     a copy with a fault to find; FAULTS=1..3 BUILD=cmake
 ##   make check-mystery SEED=n, and hint-mystery, reset-mystery, watch-mystery
 .PHONY: mystery check-mystery hint-mystery reset-mystery watch-mystery
-# Other software sets BUILD in the environment, so these count only on the command line.
-given = $(call quote,$(if $(call on_command_line,$1),$(value $1)))
 unexport SEED FAULTS
 mystery:
 	@$(LAB) mystery $(call given,SEED) $(call given,FAULTS) $(call given,BUILD)

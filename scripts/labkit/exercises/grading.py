@@ -23,7 +23,7 @@ _NOT_CHECKED = "not checked"
 _DEEPEST = 3
 
 
-def grade_hand_ins(hand_ins: str) -> None:
+def grade_hand_ins(hand_ins: str, assigned: str = "", form: str = "", limit: str = "") -> None:
     folder = Path(os.path.expanduser(hand_ins))
     if not folder.is_dir():
         raise LabError(f"HANDINS={folder} is not a folder")
