@@ -6,6 +6,7 @@ from labkit.cli import main
 
 COMMANDS = {
     "bench": "maint.bench.cost:run_bench",
+    "bench-attempts": "maint.bench.attempts:bench_attempts",
     "bench-capstone": "maint.bench.capstone:bench_capstone",
     "bench-cases": "maint.bench.overhead:bench_cases",
     "bench-checks": "maint.bench.overhead:bench_checks",

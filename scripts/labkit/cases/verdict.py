@@ -18,7 +18,7 @@ from labkit.toolchain.gpu import Gpu
 from linklab.text import strip_escapes
 
 NO_GPU_STATUS = 77
-_MOST_BYTES = 256 << 10
+_MOST_BYTES = 4 << 20
 
 WARNING = re.compile(r"\bwarning\b", re.IGNORECASE)
 _COMPLAINT = re.compile(
@@ -58,7 +58,7 @@ def run_program(
         output = process.stdout.read(_MOST_BYTES)
         if len(output) == _MOST_BYTES:
             os.killpg(process.pid, signal.SIGKILL)
-            raise Mismatch(f"{program.name} was stopped after printing {_MOST_BYTES >> 10} KiB")
+            raise Mismatch(f"{program.name} was stopped after printing {_MOST_BYTES >> 20} MiB")
     if time.monotonic() - started >= seconds:
         raise Mismatch(f"{program.name} was still running after {seconds} s")
     return Run(process.returncode, strip_escapes(output.decode(errors="replace")))
@@ -107,10 +107,16 @@ def check_broken_run(run: Run, expected: Expectation, gpu: Gpu) -> None:
     _expect_patterns(expected.messages, run.output, run.output)
 
 
-def check_right_answer(run: Run, expected: Expectation, gpu: Gpu) -> None:
+def check_ran(run: Run, gpu: Gpu) -> None:
     _require_gpu(run, gpu)
     _expect(run.status == 0, f"the program exits with {run.status}", run.output)
-    _expect(run.output != run.result, "the program does not name a GPU", run.output)
+    _expect(
+        bool(re.search("(?<!no )GPU: ", run.output)), "the program does not name a GPU", run.output
+    )
+
+
+def check_right_answer(run: Run, expected: Expectation, gpu: Gpu) -> None:
+    check_ran(run, gpu)
     _expect(
         run.result == expected.output,
         "the program's output is not the expected one",

@@ -35,6 +35,11 @@ def demands(
             where = f"a {kind} library" if count == 1 else f"{count} {kind} libraries"
             yield Demand(f"the library code stays in {where}", used >= count if launches else None)
 
+    if wanted.function_in_library:
+        apart = _is_apart("function", seen) if launches else None
+        met = False if apart is False else seen.links_a_library and apart
+        yield Demand("the function still comes from the library", met)
+
     has_code = launches and all(launch.code for launch in launches)
     for demand in _of_the_device_code(wanted, seen, *archs):
         yield demand if has_code else Demand(demand.words, None)
@@ -49,6 +54,11 @@ def _of_the_device_code(
     if count := wanted.device_files:
         met = sum(code.modules for code in codes.values()) >= count
         yield Demand("the CUDA files are compiled apart", met)
+    if count := wanted.child_launches:
+        ptx = [code.ptx.reachable for code in kernels if code.ptx]
+        parents = sum("LaunchDevice" in text for text in ptx)
+        words = "each kernel that launched another still does"
+        yield Demand(words, parents >= count if len(ptx) == len(kernels) else None)
     if wanted.inlined:
         yield Demand("the kernel makes no call", not any(code.has_calls for code in kernels))
     if wanted.machine_code:

@@ -97,13 +97,16 @@ def check_exercise(exercise: Exercise) -> int:
         hints = 0 if judgement.moved_on else attempt.progress().hints
         recorded = _record(attempt, Progress(judgement.state, hints))
     if judgement.state == "started":
-        if judgement.moved_on:
-            say("That is progress: the fault that showed before is gone, and another shows.")
+        if judgement.progress:
+            say("That is progress: the earlier error is gone, and another shows in its place.")
         say(f"Edit {attempt.name}/, or ask `make hint-{exercise.key}`.")
         say(f"What it built is in {shown(exercise.workshop)}/attempt/.")
         return status
+    if judgement.state == "unverified":
+        _say_how_to_settle(exercise, toolchain)
+        return status
     if isinstance(exercise, MysteryExercise):
-        for lesson in exercise.lessons() if judgement.state == "solved" else ():
+        for lesson in exercise.lessons():
             say(f"Behind it: {shown(lesson)}")
         return status
     say(f"The lesson: {shown(exercise.lessons()[0])}")
@@ -112,6 +115,18 @@ def check_exercise(exercise: Exercise) -> int:
     elif recorded:
         say("That was the last exercise of the course.")
     return status
+
+
+def _say_how_to_settle(exercise: Exercise, toolchain: Toolchain) -> None:
+    gpu = f"run `make check-{exercise.key}` on a machine with a GPU, or " * bool(
+        toolchain.gpu.absent
+    )
+    say(
+        f"It may be right or wrong. To settle it, {gpu}undo what that sentence names and check "
+        f"again. `make hint-{exercise.key}` leads to a fix that can be verified here."
+    )
+    if exercise in course_order():
+        say("`make next` passes over this exercise, but it does not count as solved.")
 
 
 def give_hint(exercise: Exercise) -> None:

@@ -29,6 +29,8 @@ class PtxTraits:
     """The whole PTX of its image, as it was compiled."""
     from_other_files: tuple[str, ...]
     """`function` and `variable`, if it uses one that another file defines."""
+    names: tuple[str, ...] = ()
+    """Those of the definitions in `reachable`, which has one on each line."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,11 @@ class RegisteredImage:
         """The host has `read` some variables, and may have got a pointer to more code so."""
         with_kernel = {target: code for target, code in self._machine.items() if code.has(kernel)}
         machine = _best(with_kernel, "sm", self._arch)
-        reach = self._ptx.reach([kernel, *read], written)
+        reach = self._ptx.reach([kernel], written)
+        # Reading back what the kernel uses anyway, as for printing it, adds nothing.
+        used = {each.name for each in reach.definitions} if reach else set()
+        if read := [name for name in read if name not in used]:
+            reach = self._ptx.reach([kernel, *read], written)
         # The driver can compile PTX for an architecture if every module has some for it.
         portable = {
             target
@@ -83,14 +89,16 @@ class RegisteredImage:
             parameters=machine.parameters(kernel) if machine else parameters,
             has_calls=machine.has_calls if machine else bool(reach and " call" in reach.text),
             machine_fingerprint=machine.fingerprint([kernel, *read], written) if machine else "",
-            ptx=PtxTraits(reach.text, self._text, _from_other_files(reach)) if reach else None,
+            ptx=_traits(reach, self._text) if reach else None,
         )
 
 
-def _from_other_files(reach: Reach) -> tuple[str, ...]:
+def _traits(reach: Reach, modules: str) -> PtxTraits:
     kernel, *used = reach.definitions
     foreign = [each for each in used if each.module != kernel.module and each.linkage != ".weak"]
-    return tuple(sorted({"function" if each.is_function else "variable" for each in foreign}))
+    kinds = sorted({"function" if each.is_function else "variable" for each in foreign})
+    names = tuple(each.name for each in reach.definitions)
+    return PtxTraits(reach.text, modules, tuple(kinds), names)
 
 
 def _entries(cuobjdump: str, file: Path, *options: str) -> dict[str, str]:

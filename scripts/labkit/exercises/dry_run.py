@@ -18,9 +18,9 @@ from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.toolkit import digest
 
 _SOURCE = Path(__file__).with_name("stand_in.cpp")
-_COMPARED = re.compile(r"^compared (\S+) with (\S+) (within .*)\n", re.MULTILINE)
+_COMPARED = re.compile(r"compared (\S+) with (\S+) within (\S+): (.*)\n")
 _SECONDS = 20
-_STACK_LIMIT = "0"
+_STACK_LIMIT, _PRINTF_LIMIT = "0", "1"
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,10 @@ class Launch:
     stack_bytes: int
     """What the program set as the stack's size, or 0."""
     arguments: tuple[str, ...]
-    """A checksum of each value or, for a pointer, of the memory behind it. Empty if it varies."""
+    """A checksum of each value or, for a pointer, of the memory behind it. Empty if it varies.
+
+    It starts with `blank:` for memory that the host put no data in, such as an output.
+    """
     code: KernelCode | None
     """None without cuobjdump."""
 
@@ -44,9 +47,10 @@ class Launch:
 class Comparison:
     """A call of lab::compare, with a checksum for each side."""
 
-    result: str
-    reference: str
-    tolerance_and_name: str
+    result: float
+    reference: float
+    tolerance: float
+    name: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class DryRun:
     events: str = ""
     """The stand-in's own record."""
     reads_a_variable: bool = False
+    uploaded: int = 0
+    """How many bytes it copied to the GPU, leaving out copies of nothing but zeros."""
     fault: str = ""
     """What the program did that no GPU would accept."""
     obstacle: str = ""
@@ -104,7 +110,7 @@ def _read(
 ) -> DryRun:
     """`home` is the program's folder."""
     launches: list[Launch] = []
-    stack = 0
+    stack = uploaded = 0
     libraries: dict[int, str] = {}
     read: dict[int, list[str]] = defaultdict(list)
     written: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
@@ -114,8 +120,12 @@ def _read(
                 return DryRun(fault=" ".join(words))
             case ["unknown", *words]:
                 return DryRun(obstacle=" ".join(words))
+            case ["upload", size, "data"]:
+                uploaded += int(size)
             case ["main" | "upload" | "download", *_]:
                 pass  # These are for an exercise's own checks.
+            case ["limit", limit, _] if limit == _PRINTF_LIMIT:
+                pass
             case ["image", image, *path]:
                 library = (home / " ".join(path)).resolve()
                 libraries[int(image)] = os.path.relpath(library, home) if path else ""
@@ -141,10 +151,14 @@ def _read(
         return DryRun(printed=run.output, obstacle=f"it ends with status {run.status}")
     return DryRun(
         tuple(launches),
-        tuple(Comparison(*found) for found in _COMPARED.findall(run.output)),
+        tuple(
+            Comparison(float(result), float(reference), float(tolerance), name)
+            for result, reference, tolerance, name in _COMPARED.findall(run.output)
+        ),
         _COMPARED.sub("", run.output),
         events,
         any(read.values()),
+        uploaded,
     )
 
 

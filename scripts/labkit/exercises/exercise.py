@@ -1,15 +1,23 @@
 """What the course's commands need of an exercise, and how a case supplies it."""
 
+import json
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from labkit.cases.build import Watcher, copy_variant, variant_files
 from labkit.exercises.hints import exercise_text, show_hints
-from labkit.exercises.judge import Judgement
+from labkit.exercises.judge import ERROR_LINE, Judgement
 from labkit.exercises.workshop import Workshop, workshop_folder
+from labkit.folders import write_atomically
 from labkit.toolchain.choice import Toolchain
+from labkit.toolchain.toolkit import digest
 from linklab.catalogue import Case
+
+_IN_EVERY_TASK = (
+    "The program must still do all that it does now: keep its launches, the data that it sends to "
+    "the GPU, and its check of the result."
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,11 @@ class Exercise(ABC):
 
     def symptom(self, toolchain: Toolchain) -> str:
         """A pattern for the line of a build's output that should be marked."""
-        return r"(?i)\b(error|fatal) *:|undefined|multiple definition|WRONG"
+        return ERROR_LINE
+
+    def last_check(self, attempt: Path) -> Path:
+        """Where the hints find what it showed. A reset makes a new folder, which has had none."""
+        return self.workshop / f"{digest(attempt, attempt.stat().st_ino)}.last"
 
 
 @dataclass(frozen=True)
@@ -50,19 +62,29 @@ class CaseExercise(Exercise):
         return CaseExercise(str(case.number), case.directory.name, workshop_folder(case), case)
 
     def task(self) -> list[str]:
-        return [exercise_text(self.case, "Task")]
+        return [exercise_text(self.case, "Task"), _IN_EVERY_TASK]
 
     def fill(self, folder: Path, home: Path) -> None:
         copy_variant(variant_files(self.case, "broken"), folder, home)
 
     def check(self, attempt: Path, toolchain: Toolchain, watch: Watcher) -> Judgement:
-        return Workshop(self.case, toolchain).check(attempt, watch)
+        before = self._other_fault(attempt)
+        judgement = Workshop(self.case, toolchain).check(attempt, watch)
+        write_atomically(self.last_check(attempt), json.dumps(asdict(judgement)))
+        moved_on = judgement.state == "started" and self._other_fault(attempt) != before
+        return replace(judgement, moved_on=moved_on)
 
     def show_hints(self, count: int, attempt: Path) -> None:
-        show_hints(self.case, count, attempt)
+        show_hints(self.case, count, attempt, self._other_fault(attempt))
 
     def lessons(self) -> list[Path]:
         return [self.case.directory / "README.md"]
 
     def symptom(self, toolchain: Toolchain) -> str:
         return next(iter(Workshop(self.case, toolchain).expected.messages), "")
+
+    def _other_fault(self, attempt: Path) -> Judgement | None:
+        """The last verdict, if it found fault with something that the exercise did not begin with."""
+        record = self.last_check(attempt)
+        last = Judgement(**json.loads(record.read_bytes())) if record.exists() else None
+        return last if last and last.state == "started" and not last.as_given else None

@@ -11,8 +11,8 @@ _SYMBOL_ROW = re.compile(r"^ *\w+ +(\w+) +(\w+) +(\w+) +(\w+) +(\w+) +(\S+)$", r
 _PARAMETER = re.compile(r"Ordinal : (\w+)\s+Offset +: \w+\s+Size +: (\w+)")
 # Bank 0 holds only the parameters.
 _CODE_OR_DATA = re.compile(r"\.text|\.nv\.constant[1-9]\d*|\.nv\.global\.init")
-# Helpers that the compiler adds, as for a division.
-_ARITHMETIC = re.compile(r"__cuda_sm|__internal_")
+# Helpers that the compiler adds, as for a division, and what printf calls.
+_NOT_THE_USERS = re.compile(r"__cuda_sm|__internal_|^vprintf$")
 _FUNCTION, _KERNEL_FLAG = 2, 0x10
 
 
@@ -31,7 +31,7 @@ class MachineCode:
         ):
             if section := names.get(int(index, 16)):
                 self._places[name] = digest(self._contents(section), value, size)
-            is_function = int(kind, 16) & 0xF == _FUNCTION and not _ARITHMETIC.search(name)
+            is_function = int(kind, 16) & 0xF == _FUNCTION and not _NOT_THE_USERS.search(name)
             self.has_calls |= is_function and not int(flags, 16) & _KERNEL_FLAG
 
     def has(self, kernel: str) -> bool:

@@ -13,7 +13,8 @@ from labkit.cases.build import Build, TracedCommand, Watcher, clear_copy, copy_s
 from labkit.cases.verdict import NO_GPU_STATUS, run_program
 from labkit.environment import capture, switched_on
 from labkit.exercises.dry_run import DryRun, dry_run
-from labkit.exercises.judge import LINKER_WARNING, Judgement, hiding, same_code
+from labkit.exercises.judge import LINKER_WARNING, Judgement, hiding
+from labkit.exercises.likeness import same_code
 from labkit.failures import LabError, Mismatch
 from labkit.folders import BUILD
 from labkit.toolchain.choice import Toolchain
@@ -110,7 +111,7 @@ class ProjectJudge:
                 return Judgement("started", _WOULD_FAIL)
         why = lacking("cuobjdump", self.toolchain) or dry.obstacle
         why = why or "what it asks of the GPU is not just what the healthy renderer asks"
-        return Judgement("unverified", f"It builds cleanly, but {why}. Check it on a GPU.")
+        return Judgement("unverified", f"It builds cleanly, but {why}.")
 
     def _known(self, files: Files) -> tuple[bytes, DryRun]:
         """The host's picture and the dry run of a project of ours."""

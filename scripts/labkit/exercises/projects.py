@@ -16,7 +16,6 @@ from labkit.folders import write_atomically
 from labkit.markdown import blocks, sections
 from labkit.terminal import heading, say
 from labkit.toolchain.choice import Toolchain
-from labkit.toolchain.toolkit import digest
 
 _LAYOUTS = ("program", "static", "shared")
 _SYMPTOMS = {
@@ -99,8 +98,9 @@ class MysteryExercise(Exercise):
         before = self._fault_at_hand(attempt)
         judge = ProjectJudge(toolchain, self.mystery.layout, plugin=True, mystery=self.mystery)
         judgement = judge.check(attempt, log)
-        write_atomically(_last_output(attempt), "".join(output))
-        return replace(judgement, moved_on=self._fault_at_hand(attempt) not in (before, None))
+        write_atomically(self.last_check(attempt), "".join(output))
+        moved_on = self._fault_at_hand(attempt) not in (before, None)
+        return replace(judgement, moved_on=moved_on, progress=moved_on)
 
     def show_hints(self, count: int, attempt: Path) -> None:
         if fault := self._fault_at_hand(attempt):
@@ -116,16 +116,11 @@ class MysteryExercise(Exercise):
     def _fault_at_hand(self, attempt: Path) -> Fault | None:
         """The one that the last check showed, or else the one that it needed a GPU to show."""
         faults = list(self.mystery.slips())
-        if not _last_output(attempt).exists():
+        if not self.last_check(attempt).exists():
             return faults[0]
-        output = _last_output(attempt).read_text(encoding="utf-8")
+        output = self.last_check(attempt).read_text(encoding="utf-8")
         hidden = faults[-1] if faults[-1].needs_gpu and "no GPU: " in output else None
         return next((fault for fault in faults if re.search(fault.symptom, output)), hidden)
-
-
-def _last_output(attempt: Path) -> Path:
-    """A reset makes a new folder, which has had no check."""
-    return WORKSHOP / f"{digest(attempt, attempt.stat().st_ino)}.log"
 
 
 def _write_project(files: Files, folder: Path, home: Path) -> None:

@@ -68,6 +68,7 @@ struct DeviceSymbol {
 struct Allocation {
   unsigned char* bytes;
   size_t size;
+  bool has_data;  // Whether the host has copied more than zeros into it.
 };
 
 List<Breakpoint> breakpoints;
@@ -143,6 +144,14 @@ void* behind(const void* pointer, size_t size) {
   return memory->bytes + offset_of(pointer);
 }
 
+// Returns whether the bytes are more than zeros.
+bool record_upload(const void* from, size_t size) {
+  const char* bytes = static_cast<const char*>(from);
+  const bool has_data = size_t(std::count(bytes, bytes + size, 0)) < size;
+  dprintf(events, "upload %zu %s\n", size, has_data ? "data" : "zeros");
+  return has_data;
+}
+
 void save_image(size_t part, const void* data, size_t size) {
   char name[64];
   snprintf(name, sizeof name, "%zu-%03zu.bin", images, part);
@@ -194,7 +203,8 @@ int launch(const DeviceSymbol& kernel, Dim3 grid, Dim3 block, void** arguments,
       void* pointer = size == 8 ? *static_cast<void**>(arguments[i]) : nullptr;
       if (const Allocation* memory = allocation_at(pointer)) {
         const uint64_t contents = hash(memory->bytes, memory->size);
-        dprintf(events, " %" PRIx64 "+%u", contents, offset_of(pointer));
+        dprintf(events, " %s%" PRIx64 "+%u", memory->has_data ? "" : "blank:",
+                contents, offset_of(pointer));
         make_up(memory->bytes, memory->size, contents + launches * 256 + i);
       } else {
         dprintf(events, " %" PRIx64, hash(arguments[i], size));
@@ -283,6 +293,19 @@ SUCCEEDS(cudaPeekAtLastError)
 SUCCEEDS(cudaDeviceSynchronize)
 SUCCEEDS(cudaStreamSynchronize)
 
+// --- Timing, which a learner may have added ---
+
+int cudaEventCreate(void** event) {
+  return *event = nullptr, 0;
+}
+int cudaEventElapsedTime(float* milliseconds) {
+  return *milliseconds = 1, 0;
+}
+
+SUCCEEDS(cudaEventRecord)
+SUCCEEDS(cudaEventSynchronize)
+SUCCEEDS(cudaEventDestroy)
+
 // --- Memory ---
 
 int cudaMalloc(uint64_t* pointer, size_t size) {
@@ -317,7 +340,9 @@ int cudaMemset(void* pointer, int value, size_t size) {
 int cudaMemcpy(void* to, const void* from, size_t size, int kind) {
   const int actual = side_of(to, kHostToDevice) | side_of(from, kDeviceToHost);
   check_direction(kind, actual);
-  if (actual == kHostToDevice) dprintf(events, "upload %zu\n", size);
+  if (actual == kHostToDevice && record_upload(from, size)) {
+    allocation_at(to)->has_data = true;
+  }
   if (actual == kDeviceToHost) dprintf(events, "download %zu\n", size);
   memmove(behind(to, size), behind(from, size), size);
   return 0;
@@ -339,8 +364,8 @@ int cudaMemcpyToSymbol(const void* shadow, const void* from, size_t size,
                        size_t offset, int kind) {
   check_direction(kind, kHostToDevice | side_of(from, kDeviceToHost));
   const DeviceSymbol& variable = registered(shadow);
-  dprintf(events, "upload %zu\nwrite %zu %s %" PRIx64 "\n", size,
-          variable.image, variable.name,
+  record_upload(behind(from, size), size);
+  dprintf(events, "write %zu %s %" PRIx64 "\n", variable.image, variable.name,
           hash(behind(from, size), size, offset));
   return 0;
 }

@@ -22,6 +22,10 @@ class Constraints:
 
     static_libraries: int = 0
     shared_libraries: int = 0
+    function_in_library: bool = False
+    child_launches: int = 0
+    launches: int = 0
+    """Where a right fix may launch and upload less than the lesson's: the fewest launches."""
     device_files: int = 0
     in_another_file: str = field(default="", metadata={"choices": ("function", "variable")})
     inlined: bool = False

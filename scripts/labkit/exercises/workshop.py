@@ -4,14 +4,23 @@ import os
 import pickle
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from labkit.cases.build import Build, TracedCommand, Watcher, clear_copy, copy_sources, make_case
+from labkit.cases.build import (
+    Build,
+    TracedCommand,
+    Watcher,
+    clear_copy,
+    copy_sources,
+    ignore,
+    make_case,
+)
 from labkit.cases.expectation import expectation_here
 from labkit.cases.verdict import run_program
 from labkit.environment import capture, switched_on
-from labkit.exercises.dry_run import dry_run
-from labkit.exercises.judge import STILL_THERE, Judge, Judgement, KnownFix
+from labkit.exercises.dry_run import DryRun, dry_run
+from labkit.exercises.judge import Judge, Judgement, KnownFix
 from labkit.exercises.observation import observe
 from labkit.exercises.task import read_task
 from labkit.failures import LabError, Mismatch, Unavailable
@@ -52,19 +61,29 @@ class Workshop:
         copy_sources(attempt, folder)
         build = self._build(folder, watch)
         build.save()
-        return self.judge(build, lambda: self._known_fixes(watch), watch)
+        known_fixes = partial(self._known_fixes, watch)
+        return self.judge(build, known_fixes, watch, partial(self._undebugged, attempt, watch))
 
     def judge(
-        self, build: Build, known_fixes: Callable[[], Iterable[KnownFix]], watch: Watcher
+        self,
+        build: Build,
+        known_fixes: Callable[[], Iterable[KnownFix]],
+        watch: Watcher,
+        undebugged: Callable[[], DryRun] = DryRun,
     ) -> Judgement:
         toolchain = self.toolchain
         archs = toolchain.arch, toolchain.other_arch
-        judge = Judge(self.case.cause, self.expected, self.task, toolchain.gpu, archs, known_fixes)
+        judge = Judge(
+            self.case.cause, self.expected, self.task, toolchain.gpu, archs, known_fixes, undebugged
+        )
         if not build.succeeded:
             if _NO_LTO_LIBRARY in build.output and (reason := lacking("lto", toolchain)):
                 return Judgement("unverified", f"It cannot be built here: {reason}.")
-            same = judge.shows_the_error(build.output)
-            return Judgement("started", STILL_THERE if same else "It does not build.")
+            from labkit.cases.diagnosing import diagnose_build  # A hint need not load it.
+
+            lacking("cuobjdump", toolchain)  # Asking hands it to the diagnoser, if it is to be had.
+            findings = diagnose_build(build, toolchain)
+            return judge.failure(build.steps[-1].output, findings, "It does not build.")
         if not (build.products / "app").is_file():
             return Judgement("started", "The Makefile must build a program called app.")
         watch(TracedCommand("./app", ""))
@@ -88,9 +107,19 @@ class Workshop:
     def known_fix(self, build: Build) -> KnownFix:
         if not build.succeeded:
             raise LabError(f"a known fix does not build here; try `make case-{self.case.number}`")
+        return KnownFix(tuple(build.steps), self._dry_run(build))
+
+    def _dry_run(self, build: Build) -> DryRun:
         cuobjdump = str(tools.cuobjdump_at_hand(self.toolchain.toolkit) or "")
-        dry = dry_run(build.products / "app", self.toolchain, cuobjdump)
-        return KnownFix(tuple(build.steps), dry)
+        return dry_run(build.products / "app", self.toolchain, cuobjdump)
+
+    def _undebugged(self, attempt: Path, watch: Watcher) -> DryRun:
+        watch(TracedCommand("# building it without -G and its kernels' printing, to compare", ""))
+        folder = self.folder / "plain"
+        shutil.rmtree(folder, ignore_errors=True)
+        copy_sources(attempt, folder)
+        build = self._build(folder, ignore, "plain.mk")
+        return self._dry_run(build) if build.succeeded else DryRun()
 
     def _known_fixes(self, watch: Watcher) -> Iterator[KnownFix]:
         """Each is built once, and remembered until something that it came from changes."""
@@ -114,6 +143,7 @@ class Workshop:
                 write_atomically(record, pickle.dumps(fix))
             yield fix
 
-    def _build(self, folder: Path, watch: Watcher = lambda step: None) -> Build:
-        reusing = ["-f", os.path.relpath(ROOT / "mk" / "reusing.mk", folder)]
-        return make_case(folder, self.toolchain, self.expected.edit, *reusing, watch=watch)
+    def _build(self, folder: Path, watch: Watcher = ignore, *more: str) -> Build:
+        files = [os.path.relpath(ROOT / "mk" / name, folder) for name in ("reusing.mk", *more)]
+        options = [f"--file={file}" for file in files]
+        return make_case(folder, self.toolchain, self.expected.edit, *options, watch=watch)
