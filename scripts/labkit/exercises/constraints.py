@@ -12,6 +12,8 @@ from labkit.exercises.observation import Observation
 from labkit.exercises.own_checks import Demand
 from labkit.exercises.task import Constraints
 
+_BESIDE_THE_POINT = r"\bout/| -I\S+| -(g\d?|G|lineinfo)(?= )| # .*"
+
 
 def demands(
     wanted: Constraints, seen: Observation, archs: tuple[str, str], lesson: Sequence[TracedCommand]
@@ -92,7 +94,7 @@ def _is_apart(kind: str, seen: Observation) -> bool | None:
 
 def _how_made(product: str, steps: Sequence[TracedCommand]) -> tuple[list[list[str]], bool]:
     """The words of each command that writes it, and whether another file is put in its place."""
-    commands = [re.sub(r"\bout/| -I\S+| # .*", "", step.command).split() for step in steps]
+    commands = [re.sub(_BESIDE_THE_POINT, "", step.command).split() for step in steps]
     own = [words for words in commands if f" -o {product} " in f" {' '.join(words)} "]
     places = "|".join(map(re.escape, filter(None, [product, posixpath.dirname(product)])))
     copy = re.compile(rf"\b(?:cp|mv|ln|install) [^;&]* (?:\./)?(?:{places})/?\s*(?:$|[;&#])")

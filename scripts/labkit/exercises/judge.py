@@ -188,7 +188,13 @@ class Judge:
         runs = [seen.dry_run]
         if difference(seen.dry_run, lesson.dry_run, trust_ptx) and _may_be_debugged(seen):
             plain = self.undebugged()
-            runs += [plain] if _stands_for(plain, seen.dry_run) else []
+            if _stands_for(plain, seen.dry_run):
+                runs.append(plain)
+            elif plain.launches and not difference(plain, lesson.dry_run, trust_ptx):
+                return (
+                    "Only what you added for debugging sets it apart from the lesson's fix, but "
+                    "in this program that can change the answer."
+                )
         for fix in chain([lesson], others):
             if any(not difference(run, fix.dry_run, trust_ptx) for run in runs):
                 return ""

@@ -86,8 +86,19 @@ class PtxProgram:
         own = [each for each in every if each.module == module and each.linkage != ".weak"]
         strong = [each for each in every if each.linkage == ".visible"]
         candidates = own or strong or [each for each in every if each.linkage or module is None]
-        bodies = {tuple(_number_local_names(each, self._declared)) for each in candidates}
+        if len(candidates) == 1:
+            return candidates[0]
+        bodies = {self._with_private_parts(each) for each in candidates}
         return candidates[0] if len(bodies) == 1 else None
+
+    def _with_private_parts(self, definition: PtxDefinition) -> tuple[str, ...]:
+        """Two copies with one text still differ if what they use in their own modules does."""
+        parts = [definition]
+        for part in parts:  # The list grows as names are met.
+            used = (each for word in part.tokens for each in self._defined.get(word, ()))
+            private = (each for each in used if each.module == part.module and not each.linkage)
+            parts += [each for each in dict.fromkeys(private) if each not in parts]
+        return tuple(word for part in parts for word in _number_local_names(part, self._declared))
 
 
 def _statements(module: str) -> Iterator[list[str]]:
@@ -97,7 +108,7 @@ def _statements(module: str) -> Iterator[list[str]]:
         tokens.append(token)
         depth += (token == "{") - (token == "}")
         if depth == 0 and token in ";}":
-            if len(tokens) > 2:
+            if len(tokens) > 2 and tokens[0] != ".section":  # Those are for a debugger.
                 yield tokens
             tokens = []
 
