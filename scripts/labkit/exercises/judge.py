@@ -105,11 +105,11 @@ class Judge:
         asked = list(demands(constraints, seen, self.archs, lesson.steps))
         if unmet := [demand.words for demand in asked if demand.met is False]:
             return Judgement("started", f"It builds, but the task asks that {unmet[0]}.")
-        dropped = [*omissions(dry, lesson.dry_run, constraints.launches)]
-        dropped += () if ran else shortfalls(dry, lesson.dry_run)
-        if dropped and dry.launches:
+        if dry.launches and (gap := next(omissions(dry, lesson.dry_run, constraints.launches), "")):
             rule = "The task asks that the program still does all that it did."
-            return Judgement("started", f"It builds, but {dropped[0]}. {rule}")
+            return Judgement("started", f"It builds, but {gap}. {rule}")
+        if not ran and (gap := next(shortfalls(dry, lesson.dry_run), "")):
+            return Judgement("started", f"It builds, but {gap}.")
         if seen.findings:
             doubt = seen.findings[0].headline
             return Judgement("unverified", f"It builds, but the diagnoser has a doubt: {doubt}.")

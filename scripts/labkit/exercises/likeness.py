@@ -34,6 +34,8 @@ def shortfalls(mine: DryRun, lesson: DryRun) -> Iterator[str]:
         kernel = f"the kernel {qualified_name(one.kernel)}"
         if prod(one.grid + one.block) < prod(other.grid + other.block):
             yield f"{kernel} gets fewer threads: {_shape(one)} in place of {_shape(other)}"
+        if other.stack_bytes and not one.stack_bytes:
+            yield f"{kernel} starts with the default stack, which is too small for it"
         pairs = enumerate(zip(one.arguments, other.arguments, strict=False), 1)
         changed = [(place, right) for place, (given, right) in pairs if given != right]
         for place, right in changed:

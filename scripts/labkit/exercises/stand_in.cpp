@@ -407,6 +407,14 @@ int cudaLaunchKernel(const void* shadow, Dim3 grid, Dim3 block,
                 stream);
 }
 
+// What a kernel is allowed becomes part of it, as a variable's value does.
+int cudaFuncSetAttribute(const void* shadow, int attribute, int value) {
+  const DeviceSymbol& kernel = registered(shadow);
+  dprintf(events, "write %zu %s %d=%d\n", kernel.image, kernel.name, attribute,
+          value);
+  return 0;
+}
+
 // From CUDA 13, a launch goes through a handle. Here that is the shadow itself.
 int __cudaGetKernel(const void** handle, const void* shadow) {
   return *handle = shadow, 0;
