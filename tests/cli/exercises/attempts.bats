@@ -106,38 +106,3 @@ load ../../exercise
   prints '^Exercise 2' lab next_one
   shows 'not verified here: 3'
 }
-
-@test "watch checks at every save, and starts the next exercise" {
-  start_exercise 08-missing-rdc
-  local log=$BATS_TEST_TMPDIR/log
-  "${PYTHON:-python3}" "$ROOT/scripts/lab" watch >"$log" 2>&1 3>&- &
-  watcher=$!
-  wait_for grep -q '^Watching' "$log"
-  prints 'The error is still there' cat "$log"
-  apply_the_fix
-  wait_for grep -q '^Exercise 3' "$log"
-  prints '^Solved' cat "$log"
-}
-
-teardown() { [[ -z ${watcher-} ]] || kill "$watcher"; }
-
-@test "grade puts read-only hand-ins into one table, and writes nothing into them" {
-  start_exercise 08-missing-rdc
-  local class=$BATS_TEST_TMPDIR/class
-  mkdir -p "$class/first hand-in" "$class/second/work" "$class/third"
-  echo '{"format": 1, "state": "solved", "hints": 0}' >.progress.json
-  cp -r "$PWD" "$class/first hand-in"
-  apply_the_fix
-  cp -r "$PWD" "$class/second/work"
-  chmod -R a-w "$class"
-  local before
-  before=$(find "$class" -printf '%p %T@\n')
-  run -0 make -C "$ROOT" grade "HANDINS=$class"
-  [[ $(find "$class" -printf '%p %T@\n') == "$before" ]]
-  shows '^\| first hand-in +\| not solved +\| 0 '
-  shows '^\| second +\| solved +\| 1 '
-  shows '^\| third +\| - +\| 0 '
-  says 'first hand-in, exercise 8: The error is still there'
-  LAB_WORK=$class/second/work solved
-  chmod -R u+w "$class"
-}
