@@ -39,8 +39,14 @@ def met(tmp_path):
 @pytest.mark.parametrize(
     "case, words, evidence, kept, broken",
     [
-        ("9", "launches", "ptx", "call __cudaCDP2LaunchDeviceV2", "ret ;"),
         ("10", "stays", "events", "upload 9\ndownload 4\n", "download 4\ndownload 1\n"),
+        (
+            "10",
+            "after",
+            "ptx",
+            "call __cudaCDP2LaunchDeviceV2 , " * 2,
+            "__cudaCDP2LaunchDeviceV2 ,",
+        ),
         ("17", "threads", "events", LAUNCH, LAUNCH + LAUNCH.replace("32,32", "256,1")),
         ("17", "bounds", "ptx", BOUNDED, BOUNDED.replace("1024", "256")),
         ("18", "full size", "events", "upload 60000\n" * 2, "upload 119999\ndownload 1\n"),

@@ -45,7 +45,7 @@ def shortfalls(mine: DryRun, lesson: DryRun) -> Iterator[str]:
             return  # What a launch leaves for the next depends on all that it was given.
 
 
-def difference(mine: DryRun, known: DryRun, trust_ptx: bool) -> str:
+def difference(mine: DryRun, known: DryRun, trust_ptx: bool = True) -> str:
     """The first difference that could change the answer, if there is one."""
     if len(mine.launches) != len(known.launches):
         return f"it makes {len(mine.launches)} launches, not {len(known.launches)}"

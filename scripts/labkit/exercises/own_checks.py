@@ -25,7 +25,7 @@ class Demand:
 def run_checks(
     checks: Mapping[str, str], build: Build, dry: DryRun, toolchain: Toolchain
 ) -> Iterator[Demand]:
-    """docs/exercises.md describes what a script is given."""
+    """CONTRIBUTING.md describes what a script is given."""
     ptx = [launch.code.ptx for launch in dry.launches if launch.code and launch.code.ptx]
     if len(ptx) < len(dry.launches):
         ptx = []

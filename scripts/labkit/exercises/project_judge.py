@@ -3,7 +3,7 @@
 import os
 import shutil
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labkit.capstone.building import build_project
@@ -14,7 +14,7 @@ from labkit.cases.verdict import NO_GPU_STATUS, run_program
 from labkit.environment import capture, switched_on
 from labkit.exercises.dry_run import DryRun, dry_run
 from labkit.exercises.judge import LINKER_WARNING, Judgement, hiding
-from labkit.exercises.likeness import same_code
+from labkit.exercises.likeness import difference
 from labkit.failures import LabError, Mismatch
 from labkit.folders import BUILD
 from labkit.toolchain.choice import Toolchain
@@ -93,13 +93,14 @@ class ProjectJudge:
             return Judgement("started", _WOULD_FAIL if self.mystery else plainly)
         if gpu:
             return Judgement("solved", f"It builds cleanly, and its picture on the {gpu} is right.")
-        return self._without_a_gpu(dry, right, doubted=bool(doubts))
+        return self._without_a_gpu(dry, right, doubts[0].headline if doubts else "")
 
-    def _without_a_gpu(self, dry: DryRun, right: DryRun, doubted: bool) -> Judgement:
+    def _without_a_gpu(self, dry: DryRun, right: DryRun, doubt: str) -> Judgement:
         arch = self.toolchain.arch
         if dry.fault or any(each.code and not each.code.runs_on(arch) for each in dry.launches):
             return Judgement("started", _WOULD_FAIL)
-        if _alike(dry, right) and not doubted:
+        unlike = _unlike(dry, right)
+        if not unlike and not doubt:
             return Judgement(
                 "solved",
                 "It builds cleanly, and its host's picture, its device code and its launches are "
@@ -107,10 +108,12 @@ class ProjectJudge:
             )
         if self.mystery:
             fault, slip = self.mystery.slips().popitem()  # Only the last can take a GPU.
-            if fault.needs_gpu and _alike(dry, self._known(self.mystery.files(slip))[1]):
+            if fault.needs_gpu and not _unlike(dry, self._known(self.mystery.files(slip))[1]):
                 return Judgement("started", _WOULD_FAIL)
-        why = lacking("cuobjdump", self.toolchain) or dry.obstacle
-        why = why or "what it asks of the GPU is not just what the healthy renderer asks"
+        blind = lacking("cuobjdump", self.toolchain) or dry.obstacle
+        # The diagnoser's words could give a mystery away.
+        doubt = "the diagnoser has a doubt" + ("" if self.mystery else f": {doubt}")
+        why = blind or (f"unlike in the healthy renderer, {unlike}" if unlike else doubt)
         return Judgement("unverified", f"It builds cleanly, but {why}.")
 
     def _known(self, files: Files) -> tuple[bytes, DryRun]:
@@ -142,11 +145,11 @@ def _levels(png: Path) -> bytes:
         raise Mismatch(f"it does not write {png.name} as it should") from error
 
 
-def _alike(mine: DryRun, known: DryRun) -> bool:
+def _unlike(mine: DryRun, known: DryRun) -> str:
     """Thrust's arguments have padding, whose bytes differ from build to build."""
-    return 0 < len(mine.launches) == len(known.launches) and all(
-        same_code(one, other)
-        and (one.grid, one.block) == (other.grid, other.block)
-        and (one.arguments == other.arguments or "cub" in other.kernel)
-        for one, other in zip(mine.launches, known.launches, strict=True)
-    )
+
+    def steady(run: DryRun) -> DryRun:
+        launches = (replace(e, arguments=()) if "cub" in e.kernel else e for e in run.launches)
+        return DryRun(tuple(launches))
+
+    return difference(steady(mine), steady(known)) if known.launches else "nothing was launched"

@@ -1,4 +1,4 @@
-"""Reads expected/NN-name/task.ini, whose keys docs/exercises.md describes."""
+"""Reads expected/NN-name/task.ini, whose keys CONTRIBUTING.md describes."""
 
 import configparser
 from dataclasses import dataclass, field, fields

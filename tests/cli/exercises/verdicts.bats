@@ -26,10 +26,60 @@ mended() {
 @test "a changed formula, or a launch of half the size, is not a fix" {
   mended 08-missing-rdc
   sed -i s/587/578/ colour.cu
-  not_solved 'differs from the lesson.s fix in its device code|WRONG'
+  not_solved 'brightness compiles to other device code.*To settle it|WRONG'
   sed -i s/578/587/ colour.cu
   sed -i 's/<<<1, n>>>/<<<1, n \/ 2>>>/' main.cu
-  not_solved 'differs from the lesson.s fix in the size of a launch|WRONG'
+  not_solved 'Not solved yet. It builds, but the kernel to_grey gets fewer threads|WRONG'
+}
+
+@test "debug flags, timing, and printing from the host and from a kernel change nothing" {
+  mended 08-missing-rdc
+  sed -i '/^include/a NVCCFLAGS += -g -G -Xptxas -O0' Makefile
+  sed -i '/^__global__/a std::printf("%d ", threadIdx.x);' main.cu
+  sed -i '/require_gpu/a cudaEvent_t start; cudaEventCreate(&start); std::printf("starting");' main.cu
+  solved
+}
+
+@test "-G is not taken on trust where it brings the fault back" {
+  mended 54-one-header-two-ways
+  sed -i '/^include/a NVCCFLAGS += -G' Makefile
+  not_solved 'in this program that can change the answer|The error is still there'
+}
+
+@test "half a fix is progress, and the hints are about the error that is there now" {
+  start_exercise 08-missing-rdc
+  prints 'Hint 1 of 3: a nudge' lab hint 8
+  sed -i '/^main.o:/{n;s/ -c / -dc /}' Makefile
+  not_solved 'The error has changed: now main.o needs device code for brightness.*That is progress'
+  prints 'Hint 1 of 3: what your last check showed' lab hint 8
+  says 'colour.o .*(-dc|relocatable)'
+  lacks 'Hint 2|ptxas'
+  not_solved 'That is progress'
+  prints 'Hint 2' lab hint 8
+  prints 'Hint 3' lab hint 8
+  [[ $(grep -c $'^\t.* -c ' <<<"$output") == 1 ]]
+}
+
+@test "a library that the program goes round is not a fix" {
+  start_exercise 05-prelinked-archive
+  sed -i 's/^app: .*/app: main.o CudaUtilities.o libcudautilities.a/' Makefile
+  sed -i '$s/.*/\t$(NVCC) $(NVCCFLAGS) main.o CudaUtilities.o -o $@/' Makefile
+  not_solved 'Not solved yet.* still comes from the library'
+}
+
+@test "a kernel that is compiled twice is not mended by static" {
+  start_exercise 02-included-cu
+  sed -i '/^__global__/s/^/static /' transposeCUDA.cu
+  not_solved 'Not solved yet.* compiled only once'
+}
+
+@test "a deleted upload, or a deleted launch from a kernel, is not solved" {
+  mended 29-static-constant-in-header
+  sed -i /cudaMemcpyToSymbol/d main.cu
+  not_solved 'Not solved yet.*(the weights that the host sends|WRONG|still there)'
+  mended 03-missing-dlink
+  sed -i 's/fill_row<<<.*/;/' file.cu
+  not_solved 'Not solved yet.*(launched another still does|WRONG)'
 }
 
 @test "moving the function into the header is against the task" {
@@ -60,7 +110,7 @@ mended() {
 @test "wrong initial data on the device is not a fix" {
   mended 19-size-mismatch
   sed -i 's/30, 120/120, 30/' tariff.cu
-  not_solved 'differs from the lesson.s fix in its device code, or what|WRONG'
+  not_solved 'the device variable tariff has another type or other values|WRONG'
 }
 
 @test "a header that one file does not need shares no definition" {
