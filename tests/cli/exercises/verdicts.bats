@@ -52,7 +52,7 @@ mended() {
   sed -i '/^main.o:/{n;s/ -c / -dc /}' Makefile
   not_solved 'The error has changed: now main.o needs device code for brightness.*That is progress'
   prints 'Hint 1 of 3: what your last check showed' lab hint 8
-  says 'colour.o .*(-dc|relocatable)'
+  says 'colour.o defines it, but was compiled as a whole program'
   lacks 'Hint 2|ptxas'
   not_solved 'That is progress'
   prints 'Hint 2' lab hint 8
@@ -173,7 +173,7 @@ END
   sed -i 's/int main() {/& for (;;) std::puts("\\033[2J");/' main.cpp
   not_solved 'stopped after printing'
   sed -i 's/for (;;) //' main.cpp
-  run ! lab check "$CASE"
+  solved
   [[ $output != *$'\e'* ]]
 }
 
