@@ -1,7 +1,5 @@
 """Edits to C++ text, and where they are made."""
 
-import typing
-
 import pytest
 from projects import apply, tried, write
 
@@ -74,5 +72,5 @@ def test_overloads_that_cannot_be_told_apart_are_left_alone(tmp_path):
 
 
 def test_every_action_has_plain_words():
-    kinds = {*typing.get_args(do.FixAction), *do.SourceEdit.__subclasses__()} - {do.SourceEdit}
+    kinds = {*do.FixAction.__subclasses__(), *do.SourceEdit.__subclasses__()} - {do.SourceEdit}
     assert kinds == phrases.PLAIN.keys()

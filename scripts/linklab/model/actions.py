@@ -29,26 +29,30 @@ class Step:
 
 
 @dataclass(frozen=True)
-class CompileRelocatable:
-    """Compile with -dc."""
+class FixAction:
+    """One change, to the step that it names."""
 
     step: Step
+
+
+class CompileRelocatable(FixAction):
+    """Compile with -dc."""
 
 
 @dataclass(frozen=True)
-class CompileAsCuda:
+class CompileAsCuda(FixAction):
     """Compile a C++ source with nvcc -x cu -dc."""
 
-    step: Step
     architectures: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class AddSource:
-    """Compile a source that the build leaves out, and give its object to a link."""
+class AddSource(FixAction):
+    """Compile a source that the build leaves out, and give its object to a host link.
 
-    step: Step
-    """The host link. A relocatable object goes to the device link that feeds it as well."""
+    A relocatable object goes to the device link that feeds it as well.
+    """
+
     source: str
     architectures: tuple[str, ...] = ()
     relocatable: bool = False
@@ -57,29 +61,25 @@ class AddSource:
 
 
 @dataclass(frozen=True)
-class AddDeviceLink:
+class AddDeviceLink(FixAction):
     """Device-link some inputs of a host link, and give it the output before its libraries."""
 
-    step: Step
     inputs: tuple[str, ...] = ()
     architectures: tuple[str, ...] = ()
     position_independent: bool = False
 
 
 @dataclass(frozen=True)
-class DropDeviceLink:
-    """Keep a device-link object out of its archive, or off a link if it is a loose object."""
+class DropDeviceLink(FixAction):
+    """Keep the step's device-link object out of its archive, or off `link` if it is loose."""
 
-    step: Step
-    """The device-link object."""
     link: Step = Step()
 
 
 @dataclass(frozen=True)
-class AddInput:
+class AddInput(FixAction):
     """Give a link one more input, a path or `-lname`, after the project's other inputs."""
 
-    step: Step
     input: str
     device: bool = False
     """It is for nvlink. The host link gets its own action if it is another step and lacks it."""
@@ -90,20 +90,18 @@ class AddInput:
 
 
 @dataclass(frozen=True)
-class DropInput:
+class DropInput(FixAction):
     """Take an input off a link."""
 
-    step: Step
     input: str
     keep_first: bool = False
     """It is named more than once, and only the repeats go."""
 
 
 @dataclass(frozen=True)
-class MoveInput:
+class MoveInput(FixAction):
     """Name an input after another on a host link. Both are spelt as in `Command.inputs`."""
 
-    step: Step
     input: str
     after: str
     repeat: bool = False
@@ -111,60 +109,51 @@ class MoveInput:
 
 
 @dataclass(frozen=True)
-class SetArchitectures:
+class SetArchitectures(FixAction):
     """Compile or link for these architectures, such as `sm_90`, in place of the present ones."""
 
-    step: Step
     architectures: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class AddFlag:
+class AddFlag(FixAction):
     """Add a flag, spelt for nvcc (`-Xcompiler -fPIC`)."""
 
-    step: Step
     flag: str
 
 
 @dataclass(frozen=True)
-class DropFlag:
+class DropFlag(FixAction):
     """Take a flag away."""
 
-    step: Step
     flag: str
 
 
 @dataclass(frozen=True)
-class ReplaceFlag:
+class ReplaceFlag(FixAction):
     """Write something else for some text of the command, such as `sm_60` or `-Wl,-z,defs`."""
 
-    step: Step
     flag: str
     by: str = ""
     """Empty if the user must choose."""
 
 
 @dataclass(frozen=True)
-class MakeStatic:
+class MakeStatic(FixAction):
     """Link an archive of the objects in place of a shared library or the output of `ld -r`."""
 
-    step: Step
     link: Step = Step()
     """The device link that needs its code."""
 
 
-@dataclass(frozen=True)
-class Rebuild:
+class Rebuild(FixAction):
     """Make a file again, by the same command."""
 
-    step: Step
-
 
 @dataclass(frozen=True)
-class SourceEdit:
+class SourceEdit(FixAction):
     """A change to a symbol, in the source of a compile or in a header that it includes."""
 
-    step: Step
     symbol: str
     """Mangled, where the evidence has it so."""
 
@@ -195,22 +184,3 @@ class AddCLinkage(SourceEdit):
 
 class ExportModule(SourceEdit):
     """End a source with `EXPORT_THE_REST`."""
-
-
-FixAction = (
-    CompileRelocatable
-    | CompileAsCuda
-    | AddSource
-    | AddDeviceLink
-    | DropDeviceLink
-    | AddInput
-    | DropInput
-    | MoveInput
-    | SetArchitectures
-    | AddFlag
-    | DropFlag
-    | ReplaceFlag
-    | MakeStatic
-    | Rebuild
-    | SourceEdit
-)
