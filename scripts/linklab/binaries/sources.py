@@ -3,18 +3,22 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from linklab.model.actions import Step
+from linklab.model.command import Command
+from linklab.model.reach import reached
+from linklab.observe.flow import real_path
 from linklab.symbols import qualified_name
 
 _MAX_BYTES = 4 << 20
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _CUDA = re.compile(r"__(?:device|global|constant)__|<<<")
-INCLUDE = re.compile(r'^[\ufeff \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(r'^[\ufeff \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _MACRO = re.compile(r"\b_*[A-Z][A-Z_\d]+\b")
 _STRUCT = re.compile(r"\b(?:struct|class|union)\s[^;:{}]*?(\w+)\s*(?::[^;{}]*)?\{([^{}]*)\}")
 _MEMBER = re.compile(
@@ -50,7 +54,7 @@ class SourceSet:
         texts, included = {}, set[str]()
         for path in self.paths:
             text = text_of(path)
-            included.update(map(os.path.basename, INCLUDE.findall(text)))
+            included.update(map(os.path.basename, _INCLUDE.findall(text)))
             if path.suffix == ".cu" or _CUDA.search(text):
                 texts[path] = text
         return {path: text for path, text in texts.items() if path.name not in included}
@@ -61,6 +65,14 @@ class SourceSet:
         return list(filter(None, found))
 
 
+def text_of(path: Path) -> str:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as stream:
+        start = stream.read(1024)
+        return "" if "\0" in start else _COMMENT.sub(" ", start + stream.read(_MAX_BYTES))
+
+
 def definition_in(path: Path, symbol: str) -> Definition | None:
     """The definition of a symbol in one source, if it has one."""
     return _definition(path, text_of(path), symbol)
@@ -68,20 +80,26 @@ def definition_in(path: Path, symbol: str) -> Definition | None:
 
 def includes(path: Path, other: Path) -> bool:
     """Tell whether a source includes a file of another's name."""
-    return other.name in map(os.path.basename, INCLUDE.findall(text_of(path)))
+    return other.name in map(os.path.basename, _INCLUDE.findall(text_of(path)))
+
+
+def files_read(
+    source: Path, command: Command | None, read: Callable[[Path], str] = text_of
+) -> list[Path]:
+    """A source, and the headers at any depth that lie beside their includer or in a `-I` folder."""
+    folders = command.include_folders if command else []
+
+    def included(file: Path) -> Iterator[Path]:
+        for name in _INCLUDE.findall(read(file)):
+            places = (real_path(folder / name) for folder in (file.parent, *folders))
+            yield from islice(filter(os.path.isfile, places), 1)
+
+    return list(reached([real_path(source)], included))
 
 
 def headers(step: Step) -> list[str]:
-    """The texts of the headers that a compile finds beside their includer or through `-I`."""
-    paths, texts = [Path(step.source)], []
-    folders = step.command.include_folders if step.command else []
-    for path in paths:
-        texts.append(text_of(path))
-        for name in INCLUDE.findall(texts[-1]):
-            places = (os.path.realpath(folder / name) for folder in (path.parent, *folders))
-            if (found := next(filter(os.path.isfile, places), "")) and Path(found) not in paths:
-                paths.append(Path(found))
-    return texts[1:]
+    """The texts of the headers that a compile reads."""
+    return list(map(text_of, files_read(Path(step.source), step.command)[1:]))
 
 
 def structs(text: str) -> list[tuple[str, str]]:
@@ -91,14 +109,6 @@ def structs(text: str) -> list[tuple[str, str]]:
         found += [(name, " ".join(_MEMBER.findall(body))) for name, body in _STRUCT.findall(text)]
         text, count = re.subn(r"\{[^{}]*\}", " ", text)
     return found
-
-
-def text_of(path: Path) -> str:
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return ""
-    with path.open(encoding="utf-8", errors="replace") as stream:
-        start = stream.read(1024)
-        return "" if "\0" in start else _COMMENT.sub(" ", start + stream.read(_MAX_BYTES))
 
 
 def _definition(path: Path, text: str, symbol: str) -> Definition | None:

@@ -7,6 +7,7 @@ from linklab.engine import Cause, Evidence, Finding, on_files, on_log
 from linklab.engine.guessing import Guess, Sighting, on_guess
 from linklab.model.binary import Binary
 from linklab.model.log import Stage
+from linklab.model.reach import reached
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
@@ -63,14 +64,9 @@ def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
 def _reached(unit: Binary, starts: tuple[str, ...]) -> set[str]:
     """What the functions whose names start so go on to call, within one object and out of it."""
     file = elf.Elf(unit.extent)
-    functions = {symbol.name: symbol for symbol in file.symbols() if symbol.type == elf.FUNCTION}
-    waiting = [name for name in functions if name.startswith(starts)]
-    reached = set(waiting)
-    for name in waiting:
-        callees = set(file.calls(functions[name])) - reached
-        reached |= callees
-        waiting += callees & functions.keys()
-    return reached
+    calls = {each.name: file.calls(each) for each in file.symbols() if each.type == elf.FUNCTION}
+    first = (name for name in calls if name.startswith(starts))
+    return set(reached(first, lambda name: calls.get(name, ())))
 
 
 def _is_ahead(first: Binary, second: Binary, product: Binary) -> bool:

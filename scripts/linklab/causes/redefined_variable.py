@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from linklab.binaries import sources
 from linklab.causes.missing_rdc import SEPARATE_COMPILATION, relocatable_actions
@@ -32,8 +31,11 @@ _EXTERN = r"(?:\bextern\s+__(?:device|constant)__|__(?:device|constant)__\s+exte
 def defined_after_extern(evidence: Evidence, notice: Notice) -> Iterator[Finding]:
     """The host compiler reports it as any redefinition, so the sources have to show it."""
     source = evidence.files.locate(notice.file.path) if notice.file else None
+    if not source:
+        return
+    command = next(iter(evidence.files.takers(source, Action.COMPILE)), None)
     declaration = re.compile(rf"{_EXTERN}{re.escape(notice.symbol)}\b")
-    if source and any(map(declaration.search, _text_and_headers(evidence, source))):
+    if any(map(declaration.search, map(sources.text_of, sources.files_read(source, command)))):
         remark = ", where its extern declaration defines it too"
         headline = f"the extern device variable {notice.symbol} is defined twice in one file"
         yield replace(_finding(evidence, notice, headline, remark), confidence="likely")
@@ -43,15 +45,6 @@ def _finding(evidence: Evidence, notice: Notice, headline: str, remark: str) -> 
     clue = evidence.clue(notice.file or "the file", f"is compiled as a whole program{remark}")
     actions = relocatable_actions(evidence, notice)
     return Finding(EXTERN_VARIABLE_WITHOUT_RDC.name, "certain", headline, (clue,), actions=actions)
-
-
-def _text_and_headers(evidence: Evidence, source: Path) -> Iterator[str]:
-    compiles = evidence.files.takers(source, Action.COMPILE)
-    folders = [source.parent, *(folder for each in compiles for folder in each.include_folders)]
-    text = sources.text_of(source)
-    yield text
-    for name in sources.INCLUDE.findall(text):
-        yield from (sources.text_of(folder / name) for folder in dict.fromkeys(folders))
 
 
 @on_notice(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from linklab.binaries.sources import INCLUDE
+from linklab.binaries.sources import files_read
 from linklab.fixes.draft import Draft, Span, Unplaceable
 from linklab.model import actions as do
 from linklab.model.command import Action, Command
-from linklab.observe.flow import Flow, real, real_path
+from linklab.observe.flow import Flow, real
 from linklab.symbols import base_name, demangle
 
 _BUILT = (".o", ".a", ".so")
@@ -35,23 +35,11 @@ class Declaration:
     body: str | None
 
 
-def files_read(draft: Draft, source: Path, command: Command | None) -> list[Path]:
-    """A source, and the project's headers that it includes, at any depth."""
-    folders = command.include_folders if command else []
-    files = [real_path(source)]
-    for file in files:
-        for name in INCLUDE.findall(draft.text(file)):
-            paths = (real_path(folder / name) for folder in [file.parent, *folders])
-            found = next(filter(draft.text, paths), None)
-            files += [found] if found and found not in files else []
-    return files
-
-
 def objects_reading(draft: Draft, flow: Flow, files: set[Path]) -> Iterator[Path]:
     """The outputs of the steps that compile any of the files."""
     for output, command in flow.makers.items() if files else ():
         sources = (f for f in flow.inputs(output) if f.suffix not in _BUILT)
-        if any(files.intersection(files_read(draft, source, command)) for source in sources):
+        if any(files.intersection(files_read(source, command, draft.text)) for source in sources):
             yield output
 
 
@@ -122,7 +110,7 @@ def locate(draft: Draft, flow: Flow, action: do.SourceEdit) -> Declaration:
     for source, command in sources:
         found = [
             each
-            for file in files_read(draft, source, command)[::-1]
+            for file in files_read(source, command, draft.text)[::-1]
             for reader in (_declarations, _variables)
             for each in reader(draft, file, base_name(action.symbol))
             if not signature or _count(each.parameters) == _count(signature[1])

@@ -3,12 +3,13 @@
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
 from linklab.model.actions import Step
 from linklab.model.command import Action, Command
+from linklab.model.reach import reached
 
 _real_folder = cache(os.path.realpath)
 
@@ -22,15 +23,6 @@ def real(path: str) -> Path:
     """The one spelling of an input or output. A library's versioned names stay apart."""
     folder, name = os.path.split(os.path.abspath(path))
     return Path(_real_folder(folder), name)
-
-
-def _reached(files: Iterable[Path], next_to: Callable[[Path], list[Path]]) -> list[Path]:
-    found = list(seen := dict.fromkeys(files))
-    for file in found:
-        new = dict.fromkeys(each for each in next_to(file) if each not in seen)
-        seen |= new
-        found += new
-    return found
 
 
 class Flow:
@@ -74,11 +66,11 @@ class Flow:
 
     def downstream(self, files: Iterable[Path]) -> list[Path]:
         """The files, and all that is made from them."""
-        return _reached(files, self.users)
+        return list(reached(files, self.users))
 
     def upstream(self, files: Iterable[Path]) -> list[Path]:
         """The files, and all that they are made from."""
-        return _reached(files, self.inputs)
+        return list(reached(files, self.inputs))
 
     def is_made_by(self, file: Path, action: Action) -> bool:
         return file in self.makers and self.makers[file].action is action
