@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from linklab.binaries import elf
 from linklab.causes.early_launch import UNKNOWN_KERNEL
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine import Cause, Evidence, Finding
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.registry import on_files_behind
 from linklab.model.binary import Binary
-from linklab.model.log import Stage
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
@@ -26,14 +26,7 @@ _CODE = ".llvm.offloading"
 _ENTRY = ".offloading.entry."
 
 
-@on_log(Stage.LOAD)
-def failed_launch(evidence: Evidence) -> Iterator[Finding]:
-    """The error has several causes, and the program shows whether this is the one."""
-    if evidence.log.notices(*UNKNOWN_KERNEL):
-        yield from unlinked_device_code(evidence)
-
-
-@on_files
+@on_files_behind(*UNKNOWN_KERNEL)
 def unlinked_device_code(evidence: Evidence) -> Iterator[Finding]:
     """A program has clang's list of its kernels, and none of their code."""
     for product in evidence.files.named.products():
@@ -45,7 +38,6 @@ def unlinked_device_code(evidence: Evidence) -> Iterator[Finding]:
                 "certain",
                 f"{evidence.name(product)} has no device code for {kernel}",
                 (evidence.clue(product, "was linked from clang's objects with no offload link"),),
-                explains=tuple(evidence.log.notices(*UNKNOWN_KERNEL)),
             )
 
 

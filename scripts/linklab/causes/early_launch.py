@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from linklab.binaries import elf
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine import Cause, Evidence, Finding
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.registry import on_files_behind
 from linklab.model.binary import Binary
-from linklab.model.log import Stage
 from linklab.model.reach import reached
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
@@ -29,14 +29,7 @@ _REGISTERS = "__sti____cudaRegisterAll"
 _CONSTRUCTORS = ("_GLOBAL__sub_I_", "_Z41__static_initialization_and_destruction", "__cxx_global_")
 
 
-@on_log(Stage.LOAD)
-def failed_launch(evidence: Evidence) -> Iterator[Finding]:
-    """The error has several causes, and the program's objects show whether this is the one."""
-    if evidence.log.notices(*UNKNOWN_KERNEL):
-        yield from launches_before_main(evidence)
-
-
-@on_files
+@on_files_behind(*UNKNOWN_KERNEL)
 def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
     """A constructor in one object calls a function that launches, in an object linked after it."""
     pool = evidence.files.named
@@ -57,7 +50,6 @@ def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
                         evidence.clue(user, f"has a global that calls {demangle(function)}"),
                         evidence.clue(owner, "launches there, and is registered after that"),
                     ),
-                    explains=tuple(evidence.log.notices(*UNKNOWN_KERNEL)),
                 )
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from linklab.binaries import elf
-from linklab.engine import Cause, Evidence, Finding, on_files
+from linklab.engine import Cause, Evidence, Finding
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.registry import on_files_behind
 from linklab.observe.logs import wordings
 
 KERNEL_NOT_EMITTED = Cause(
@@ -19,14 +20,13 @@ KERNEL_NOT_EMITTED = Cause(
 _STUB = "__wrapper__device_stub_"
 
 
-@on_files
+@on_files_behind(wordings.INVALID_DEVICE_FUNCTION)
 def unregistered_stubs(evidence: Evidence) -> Iterator[Finding]:
     """A template has more stubs than there are kernel names for the runtime to register.
 
     They are counted, because the two passes may spell a template's arguments differently.
     """
     pool = evidence.files.named
-    errors = tuple(evidence.log.notices(wordings.INVALID_DEVICE_FUNCTION))
     for unit in (unit for unit in pool.products() or pool.units if unit.is_dumped):
         file = elf.Elf(unit.extent)
         symbols = "\n".join({s.name.partition(".")[0] for s in file.symbols() if _STUB in s.name})
@@ -37,7 +37,7 @@ def unregistered_stubs(evidence: Evidence) -> Iterator[Finding]:
             if stubs.count(name) > sum(name in kernel for kernel in kernels):
                 headline = f"an instance of the template kernel {name} has no device code"
                 clue = evidence.clue(unit, "has its launch stub, and registers no kernel for it")
-                yield Finding(KERNEL_NOT_EMITTED.name, "likely", headline, (clue,), explains=errors)
+                yield Finding(KERNEL_NOT_EMITTED.name, "likely", headline, (clue,))
 
 
 @on_guess(wordings.INVALID_DEVICE_FUNCTION)

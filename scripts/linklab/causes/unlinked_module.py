@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from linklab.binaries import device, elf, find
 from linklab.causes.driver_too_old import IMAGE_REFUSED
-from linklab.engine import Cause, Evidence, Finding, on_files
+from linklab.engine import Cause, Evidence, Finding
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.registry import on_files_behind
 from linklab.model.log import Topic
 from linklab.symbols import demangle
 
@@ -29,11 +30,10 @@ _LOADS = "cuModuleLoad"
 _LINKS = re.compile(r"cuLink[AC]|nvJitLink")
 
 
-@on_files
+@on_files_behind(_NOT_FOUND, IMAGE_REFUSED)
 def loaded_as_it_is(evidence: Evidence) -> Iterator[Finding]:
     """A program loads modules and links none, and one that it holds or names lacks a function."""
     products = evidence.files.named.products()
-    errors = tuple(evidence.log.notices(_NOT_FOUND, IMAGE_REFUSED))
     for unit in (unit for unit in products if find.mentions(unit.path, _LOADS)):
         held = elf.Elf(unit.extent).constants()
         text, imports = elf.text(*held), " ".join(unit.wanted)
@@ -48,9 +48,7 @@ def loaded_as_it_is(evidence: Evidence) -> Iterator[Finding]:
             for extent in held:
                 for name in sorted(device.lacked_by_modules(extent)):
                     clue = evidence.clue(extent.path, f"has a module that lacks {demangle(name)}")
-                    yield Finding(
-                        UNLINKED_MODULE.name, "likely", headline, (clue,), explains=errors
-                    )
+                    yield Finding(UNLINKED_MODULE.name, "likely", headline, (clue,))
 
 
 @on_guess(_NOT_FOUND, IMAGE_REFUSED)

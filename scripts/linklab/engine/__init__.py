@@ -4,6 +4,7 @@ A file of `causes/` declares a `Cause`, and marks each of its rules. Nothing els
 
 - `on_notice` gives a rule each line that has one of its wordings.
 - `on_log` and `on_files` give it the whole log, or the built files.
+- `registry.on_files_behind` gives it the files, to settle an error that has several causes.
 - `guessing.on_guess` asks it for a weight, where a message fits several causes.
 - `link_fault.on_fault` and `on_skip` ask it to repair a fault of the modelled link.
 """

@@ -68,6 +68,24 @@ def on_notice(*wordings: str | Topic) -> Callable[[NoticeRule], Rule]:
     return mark
 
 
+def on_files_behind(*topics: Topic) -> Callable[[Rule], Rule]:
+    """Mark a rule as `on_files` does, for a fault that makes a program print one of these errors.
+
+    Each error has several causes. If a log has one, the rule is heard before any guess is made.
+    """
+
+    def mark(rule: Rule) -> Rule:
+        @on_log(Stage.LOAD)
+        @wraps(rule)
+        def after_error(evidence: Evidence) -> Iterator[Finding]:
+            if errors := tuple(evidence.log.notices(*topics)):
+                yield from (replace(finding, explains=errors) for finding in rule(evidence))
+
+        return on_files(rule)
+
+    return mark
+
+
 def log_rules() -> list[Rule]:
     """The rules for notices, then the others stage by stage, with the `first` ones first."""
     occasions = ["notices", *((stage, first) for stage in Stage for first in (True, False))]
