@@ -131,7 +131,7 @@ def _with_inputs(files: Sequence[Path], project: Project) -> list[Path]:
     inputs = flow.upstream(files)
     links = [flow.makers[file] for file in inputs if file in flow.makers]
     for command, name in ((c, name) for c in links for name in c.inputs if name.startswith("-l")):
-        inputs += [real(f"{folder}/lib{name[2:]}.a") for folder in command.library_folders]
+        inputs += map(real, command.paths_for(name, static=True))
     shipped = (f for f in inputs if f.suffix in (".o", ".a") and f.is_relative_to(root))
     found = [*files, *(file for file in inputs if file in flow.makers), *shipped]
     return list(filter(os.path.isfile, dict.fromkeys(found)))

@@ -108,12 +108,7 @@ class BuildFiles:
 
     def locate_input(self, command: Command, spelling: str, static: bool = False) -> Path | None:
         """Find one input of a command; `-lx` is sought in the command's own `-L` folders."""
-        names = [spelling]
-        if spelling.startswith("-l"):
-            stem = spelling[2:]
-            files = [stem[1:]] if stem[:1] == ":" else [f"lib{stem}.so", f"lib{stem}.a"][static:]
-            names = [f"{folder}/{file}" for folder in command.library_folders for file in files]
-        path = next(filter(None, map(self.locate, names)), None)
+        path = next(filter(None, map(self.locate, command.paths_for(spelling, static))), None)
         return None if not path or _TOOLKIT_LIBRARY.match(path.name) else path
 
     @cached_property

@@ -8,12 +8,12 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
+from linklab.binaries import elf
 from linklab.errors import InputError
 from linklab.observe.flow import real_path
 
 MAX_ENTRIES = 500_000
 MAX_BINARIES = 50_000
-_ELF = b"\x7fELF"
 _ARCHIVES = (b"!<arch>\n", b"!<thin>\n")
 _CUDA_MACHINE = (190).to_bytes(2, "little")
 _BINARY_SUFFIXES = (".o", ".a", ".so")
@@ -39,7 +39,7 @@ def is_archive(path: Path) -> bool:
         raise InputError("the file is empty")
     if start.startswith(_ARCHIVES):
         return True
-    if not start.startswith(_ELF):
+    if not start.startswith(elf.MAGIC):
         raise InputError("not an ELF file or an archive (for a log, use `linklab diagnose`)")
     if start[18:] == _CUDA_MACHINE:
         raise InputError("a bare cubin, which takes no part in a host link")
@@ -91,7 +91,7 @@ def _is_candidate(path: Path) -> bool:
     except InputError as error:
         loop = isinstance(error.__cause__, OSError) and error.__cause__.errno == errno.ELOOP
         return loop or (path.suffix in _BINARY_SUFFIXES and os.path.isfile(path))
-    if start.startswith(_ELF):
+    if start.startswith(elf.MAGIC):
         return start[18:] != _CUDA_MACHINE
     return start.startswith(_ARCHIVES) or (not start and path.suffix in _BINARY_SUFFIXES)
 

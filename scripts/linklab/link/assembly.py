@@ -58,8 +58,7 @@ def _is_unbuilt(files: BuildFiles, command: Command, spelling: str) -> bool:
     if files.locate_input(command, spelling) or stand_ins.runtime_name(spelling):
         return False
     if spelling.startswith("-l"):
-        names = product(command.library_folders, [f"lib{spelling[2:]}.{s}" for s in ("a", "so")])
-        return any(files.makers(files.place(f"{folder}/{name}")) for folder, name in names)
+        return any(files.makers(files.place(path)) for path in command.paths_for(spelling))
     makers = files.makers(files.place(spelling))
     return makers[0].action is not Action.DEVICE_LINK if makers else not files.locate(spelling)
 

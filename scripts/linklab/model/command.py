@@ -126,6 +126,14 @@ class Command:
     def include_folders(self) -> list[Path]:
         return [Path(self.folder, f[2:].lstrip("=")) for f in sorted(self.flags) if f[:2] == "-I"]
 
+    def paths_for(self, spelling: str, static: bool = False) -> list[str]:
+        """Where the host linker seeks an input, in order: `-lname` in each of the `-L` folders."""
+        if not spelling.startswith("-l"):
+            return [spelling]
+        stem = spelling[2:]
+        names = [stem[1:]] if stem.startswith(":") else [f"lib{stem}.so", f"lib{stem}.a"][static:]
+        return [f"{folder}/{name}" for folder in self.library_folders for name in names]
+
     def position(self, path: str) -> int | None:
         """The last place among the inputs of a file of that name, given by path or by `-l`."""
         return self._positions.get(posixpath.basename(path))

@@ -42,9 +42,7 @@ class Flow:
         """The file that an input stands for. It is None for a library that is not built here."""
         if not spelling.startswith("-l"):
             return real(spelling)
-        stem = spelling[2:]
-        names = [stem[1:]] if stem.startswith(":") else [f"lib{stem}.so", f"lib{stem}.a"]
-        paths = (real(f"{folder}/{name}") for folder in command.library_folders for name in names)
+        paths = map(real, command.paths_for(spelling))
         return next((path for path in paths if path in self.makers), None)
 
     def inputs(self, output: Path) -> list[Path]:

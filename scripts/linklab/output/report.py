@@ -20,18 +20,22 @@ _MOST_FILES = 40
 _MOST_NAMES = 4
 _HOST_ONLY = (Kind.HOST_OBJECT, Kind.SHARED_LIBRARY, Kind.EXECUTABLE)
 _ASKABLE = (BuildSystem.PLAIN, BuildSystem.CMAKE)
+_UNDECIDED = (
+    "The log alone cannot decide. The candidates follow, likeliest first; "
+    'the command after "test:" will tell.'
+)
 _LOG_ALONE = (
     "The log has no error in words that linklab knows, but none of its files was there to read. "
     "To check what was built, run `linklab inspect` on the build's folder."
 )
 
 
-def _wrap(text: str, width: int, first: str, rest: str | None = None) -> list[str]:
+def _wrap(text: str, width: int, first: str) -> list[str]:
     return textwrap.wrap(
         printable(text),
         width,
         initial_indent=first,
-        subsequent_indent=" " * len(first) if rest is None else rest,
+        subsequent_indent=" " * len(first),
         break_long_words=False,
         break_on_hyphens=False,
     )
@@ -86,18 +90,6 @@ def render_finding(finding: Finding, width: int = 80) -> str:
     return "\n".join(lines)
 
 
-def render_findings(findings: Sequence[Finding], width: int) -> str:
-    """Return the findings, with a word first if they are rival guesses."""
-    blocks = [render_finding(finding, width) for finding in findings]
-    if findings and findings[0].check:
-        notice = (
-            "The log alone cannot decide. The candidates follow, likeliest first; "
-            'the command after "test:" will tell.'
-        )
-        blocks.insert(0, "\n".join(_wrap(notice, width, "")))
-    return "\n\n".join(blocks)
-
-
 def run_command(diagnosis: Diagnosis, *options: str) -> str:
     """How to run the build that was only read, as far as its command can be guessed."""
     project, build = diagnosis.project, ["make"]
@@ -114,7 +106,9 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
     def say(text: str, *code: str) -> str:
         return "\n".join([*_wrap(text, width, ""), *(f"  {printable(line)}" for line in code)])
 
-    blocks = [render_findings(findings, width)] if findings else []
+    blocks = [render_finding(finding, width) for finding in findings]
+    if findings and findings[0].check:
+        blocks.insert(0, say(_UNDECIDED))
     patch, project = diagnosis.patch, diagnosis.project
     if patch_file:
         lead = "A copy of the project builds with these edits. To make them"
