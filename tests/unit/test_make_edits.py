@@ -103,6 +103,17 @@ def test_a_library_of_the_build_becomes_a_prerequisite_by_its_variable(tmp_path)
     assert "nvcc -dlink a.o libx.a -o link.o" in commands(tmp_path)
 
 
+@pytest.mark.parametrize("own", ["libx.a", "$(LIB)"])
+@pytest.mark.parametrize("other", ["libx.a", "$(LIB)"])
+def test_a_prerequisite_that_is_there_is_not_repeated(own, other, tmp_path):
+    rule = f"link.o: a.o {own}\n"
+    rules = f"app: link.o {other}\n\tg++ $^ -o $@\n{rule}\tnvcc -dlink $< -o $@\n"
+    write(tmp_path, {"Makefile": f"{HEAD}LIB = libx.a\n{rules}{RULES}"})
+    apply(tmp_path, tried(tmp_path, do.AddInput(APP, str(tmp_path / "libx.a"), True)).patch)
+    assert rule in (tmp_path / "Makefile").read_text()
+    assert "nvcc -dlink a.o -o link.o libx.a" in commands(tmp_path)
+
+
 def test_no_list_is_chosen_for_a_source(tmp_path):
     lists = "ONE = a.o\nTWO = b.o\nOTHER = d.o\n"
     write(tmp_path, {"Makefile": f"{HEAD}{lists}app: $(ONE) $(TWO)\n\tnvcc $^ -o $@\n{RULES}"})

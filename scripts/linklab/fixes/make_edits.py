@@ -10,6 +10,7 @@ from linklab.fixes.goals import machine_code, subject
 from linklab.fixes.make_lines import REFERENCE, WORD, MakeLines
 from linklab.model import actions as do
 from linklab.model.command import Action, Command
+from linklab.observe.flow import real
 from linklab.observe.project import Project
 
 _NVCC = r"[\w/.$(){}-]*nvcc(?![\w.])|\$[({]\w*(?:NVCC|CUCC|CUDACC|CUDA_?CXX|CUDA_CC)[)}]"
@@ -190,8 +191,11 @@ class MakeEdits:
                 )
                 yield from self._replacing(_END, f" {path}") if re.fullmatch(WORD, path) else ()
             return
+        listed = self._lines.listed(self._prerequisites)
+        is_listed = file in (real(os.path.join(self._command.folder, word)) for word in listed)
         for word in self._names_of(file):
-            needed = [(span.after, f" {word}") for span in self._prerequisites]
+            lacking = [] if is_listed or word in listed else self._prerequisites
+            needed = [(span.after, f" {word}") for span in lacking]
             yield needed
             yield from (needed + edit for edit in self._replacing(_END, f" {word}", True))
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from linklab.fixes.draft import Draft, Span
 from linklab.model.command import Command
+from linklab.model.reach import reached
 
 REFERENCE = r"\$(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\{[^{}]*\})"
 WORD = rf"(?:{REFERENCE}|[^\s\\;&|]|\\\S)+"
@@ -92,6 +93,15 @@ class MakeLines:
                 found = re.match(rf"(?:{REFERENCE}|[^:=])+::?([^|;=]*?)\s*(?:[|;]|\Z)", text)
                 return [line.part(*found.span(1))] if found else []
         return []
+
+    def listed(self, spans: Sequence[Span]) -> list[str]:
+        """The words of some text, with those of each variable that is assigned only once."""
+
+        def value_of(word: str) -> list[str]:
+            values = self._values.get(word[2:-1], []) if word.startswith("$") else []
+            return re.findall(WORD, self._draft.at(values[0])) if len(values) == 1 else []
+
+        return list(reached(re.findall(WORD, " ".join(map(self._draft.at, spans))), value_of))
 
     def behind(self, spans: Sequence[Span]) -> list[Span]:
         """The values of the variables that some text refers to, at any depth, nearest first."""
