@@ -1,13 +1,16 @@
 """Real failures at load, made with gcc alone. The advice is followed, and then tried."""
 
+import io
 import re
 import shlex
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from layouts import DEVICE_CODE, build, run, versioned
 
-from linklab.diagnosis import diagnose_text, inspect
+from linklab.diagnosis import diagnose, diagnose_text, inspect
 
 # No toolkit has these numbers, so the machine's own libraries take no part.
 RUNTIME, JIT = "libcudart.so.19", "libnvJitLink.so.19"
@@ -234,3 +237,26 @@ def test_a_library_built_beside_its_program_is_no_fault_of_the_build(root):
     assert inspected(root) == []
     assert inspected(root / "app") == ["library-not-found-at-load"]
     cured(root, "library-not-found-at-load")
+
+
+def explained_by_the_files(root, log):
+    result = diagnose(io.BytesIO(log.encode()), "the log", root, search=True)
+    assert result.unexplained == []
+    return [finding.cause for finding in result.findings]
+
+
+def test_a_missing_library_is_explained_though_its_line_names_no_program(root):
+    library = build(root / "lib/libblur.so", NEW + DEVICE_CODE)
+    build(root / "app", MAIN, library)
+    log = f"gcc main.c -Llib -lblur -o app\n{run(root, 'ldd app').stdout}"
+    assert explained_by_the_files(root, log) == ["library-not-found-at-load"]
+
+
+def test_a_missing_symbol_is_explained_though_its_line_names_an_installed_copy(root):
+    plugin = build(root / "plug.so", USER + DEVICE_CODE)
+    (root / "grid.cu").write_text("int complete(void) { return 0; }")
+    installed = Path(shutil.copy(plugin, root.parent / "installed.so"))
+    failure = run(root, opening(installed)).stdout
+    installed.unlink()
+    log = f"gcc -shared plug.c -o plug.so\n{failure}"
+    assert explained_by_the_files(root, log) == ["cu-not-compiled"]

@@ -161,11 +161,13 @@ def cannot_start(evidence: Evidence) -> Iterator[Finding]:
             if library and library.in_driver:
                 continue
             # What is built side by side with no run path is meant to be installed, or run with one.
-            beside = real_path(missing.user.file.path.parent / loading.leaf(missing.name))
+            name = loading.leaf(missing.name)
+            beside = real_path(missing.user.file.path.parent / name)
             if evidence.files.named.in_file(beside) and not missing.user.file.runpath:
                 continue
-            if startup.concerns_cuda(loading.leaf(missing.name)):
-                yield _from_files(startup, missing)
+            if startup.concerns_cuda(name):
+                said = (n for n in evidence.log.notices(_FAILED) if loading.leaf(n.symbol) == name)
+                yield replace(_from_files(startup, missing), explains=tuple(said))
 
 
 def _from_name(evidence: Evidence, notice: Notice, name: str) -> Iterator[Finding]:

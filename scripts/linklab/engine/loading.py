@@ -130,10 +130,11 @@ def on_unbound(rule: Rule) -> Rule:
     def predicted(evidence: Evidence) -> Iterator[Finding]:
         for startup in (s for s in inspected_startups(evidence) if s.uses_cuda):
             demangle_all(wanted.symbol for _, wanted in startup.unbound)
-            findings = (rule(startup, *each) for each in startup.unbound)
-            for finding in islice(filter(None, findings), MOST_EXAMINED):
+            judged = ((w, f) for user, w in startup.unbound if (f := rule(startup, user, w)))
+            for wanted, finding in islice(judged, MOST_EXAMINED):
+                said = (m for m in evidence.log.undefined(Stage.LOAD) if m.symbol == wanted.symbol)
                 # Whatever starts the program may set LD_LIBRARY_PATH.
-                yield replace(finding, confidence="likely")
+                yield replace(finding, confidence="likely", explains=tuple(said))
 
     return rule
 
