@@ -144,12 +144,12 @@ def render_verdict(diagnosis: Diagnosis, width: int, patch_file: str = "", statu
     return "\n\n".join(blocks)
 
 
-def _covered(unit: Binary) -> list[str]:
-    return sorted(map(module_name, unit.covers))
-
-
-def _offered(unit: Binary) -> list[str]:
-    return sorted(unit.device_defined) if unit.kind is Kind.RELOCATABLE else []
+def _symbols(unit: Binary) -> dict[str, list[str]]:
+    return {
+        "covers": sorted(map(module_name, unit.covers)),
+        "defines": sorted(unit.device_defined) if unit.kind is Kind.RELOCATABLE else [],
+        "wants": sorted(unit.device_wanted),
+    }
 
 
 def _brief(names: Sequence[str]) -> str:
@@ -162,14 +162,7 @@ def render_files(diagnosis: Diagnosis, width: int) -> str:
     units = [
         unit for unit in diagnosis.units if unit.kind not in _HOST_ONLY or unit.has_device_code
     ]
-    facts = {
-        unit: {
-            "covers": _covered(unit),
-            "defines": _offered(unit),
-            "wants": sorted(unit.device_wanted),
-        }
-        for unit in units[:_MOST_FILES]
-    }
+    facts = {unit: _symbols(unit) for unit in units[:_MOST_FILES]}
     demangle_all(n for rows in facts.values() for row in rows.values() for n in row[:_MOST_NAMES])
     lines = []
     for unit, rows in facts.items():
@@ -250,9 +243,7 @@ def render_json(diagnosis: Diagnosis, with_files: bool, graph: str = "") -> str:
                 "name": printable(diagnosis.scene.name(unit)),
                 "kind": unit.kind.value,
                 "architectures": unit.targets,
-                "defines": _offered(unit),
-                "wants": sorted(unit.device_wanted),
-                "covers": _covered(unit),
+                **_symbols(unit),
             }
             for unit in diagnosis.units
         ]
