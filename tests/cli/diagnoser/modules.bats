@@ -32,6 +32,13 @@ program() {
   done
 }
 
+@test "a module that lacks a function settles the driver's error, and no guess is left" {
+  program 'cuModuleLoad("k.ptx")'
+  printf '%s\n' 'g++ main.cpp -o run' 'cuModuleLoad: CUDA_ERROR_INVALID_PTX' >build.log
+  finds unlinked-module likely diagnose build.log
+  lacks possible
+}
+
 @test "PTX is found as a string of the program" {
   program "cuModuleLoad(R\"ptx($(cat k.ptx))ptx\")"
   finds unlinked-module likely inspect run
