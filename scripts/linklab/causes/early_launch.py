@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from linklab.binaries import elf
-from linklab.engine import Cause, Evidence, Finding, on_files, on_log
+from linklab.engine import Cause, Evidence, Finding
 from linklab.engine.guessing import Guess, Sighting, on_guess
+from linklab.engine.registry import on_files_behind
 from linklab.model.binary import Binary
-from linklab.model.log import Stage
+from linklab.model.reach import reached
 from linklab.observe.logs import wordings
 from linklab.symbols import demangle
 
@@ -28,14 +29,7 @@ _REGISTERS = "__sti____cudaRegisterAll"
 _CONSTRUCTORS = ("_GLOBAL__sub_I_", "_Z41__static_initialization_and_destruction", "__cxx_global_")
 
 
-@on_log(Stage.LOAD)
-def failed_launch(evidence: Evidence) -> Iterator[Finding]:
-    """The error has several causes, and the program's objects show whether this is the one."""
-    if evidence.log.notices(*UNKNOWN_KERNEL):
-        yield from launches_before_main(evidence)
-
-
-@on_files
+@on_files_behind(*UNKNOWN_KERNEL)
 def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
     """A constructor in one object calls a function that launches, in an object linked after it."""
     pool = evidence.files.named
@@ -56,21 +50,15 @@ def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
                         evidence.clue(user, f"has a global that calls {demangle(function)}"),
                         evidence.clue(owner, "launches there, and is registered after that"),
                     ),
-                    explains=tuple(evidence.log.notices(*UNKNOWN_KERNEL)),
                 )
 
 
 def _reached(unit: Binary, starts: tuple[str, ...]) -> set[str]:
     """What the functions whose names start so go on to call, within one object and out of it."""
     file = elf.Elf(unit.extent)
-    functions = {symbol.name: symbol for symbol in file.symbols() if symbol.type == elf.FUNCTION}
-    waiting = [name for name in functions if name.startswith(starts)]
-    reached = set(waiting)
-    for name in waiting:
-        callees = set(file.calls(functions[name])) - reached
-        reached |= callees
-        waiting += callees & functions.keys()
-    return reached
+    calls = {each.name: file.calls(each) for each in file.symbols() if each.type == elf.FUNCTION}
+    first = (name for name in calls if name.startswith(starts))
+    return set(reached(first, lambda name: calls.get(name, ())))
 
 
 def _is_ahead(first: Binary, second: Binary, product: Binary) -> bool:
