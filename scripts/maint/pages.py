@@ -23,15 +23,15 @@ _SPACING = '%%{init: {"flowchart": {"rankSpacing": 100}}}%%'
 
 def error_index() -> str:
     expectations = {case: read_expectation(case) for case in cases()}
-    rows = ["| what you see | case |", "|---|---|"]
+    rows = []
     for step, title in STEPS.items():
-        rows.append(f"| **{title}** | |")
+        rows += ["", f"## {title}", "", "| what you see | case |", "|---|---|"]
         rows += [
-            f"| {expected.symptom} | [{case.number} {case.name}](cases/{case.directory.name}) |"
+            f"| {expected.symptom} | [{case.number} {case.name}](../cases/{case.directory.name}) |"
             for case, expected in expectations.items()
             if expected.step == step
         ]
-    return "".join(f"{row}\n" for row in rows)
+    return "".join(f"{row}\n" for row in [*rows, ""])
 
 
 def capstone_graph(layout: str, toolchain: Toolchain) -> str:
@@ -53,7 +53,7 @@ def capstone_graph(layout: str, toolchain: Toolchain) -> str:
 def update_pages() -> None:
     toolchain = current_toolchain()
     require("cuobjdump", toolchain)
-    update_page(ROOT / "README.md", "index", error_index())
+    update_page(ROOT / "docs" / "errors.md", "index", error_index())
     for layout in ("static", "shared"):
         update_page(ROOT / "capstone" / "README.md", layout, capstone_graph(layout, toolchain))
     for case in cases():

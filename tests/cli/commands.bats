@@ -37,13 +37,6 @@ setup() { enter_copy; }
   ((quoted > 5))
 }
 
-@test "on a terminal it has colour, unless NO_COLOR is set" {
-  on_terminal() { script -qec "$*" /dev/null </dev/null; }
-  TERM=xterm NO_COLOR='' prints $'\e\\[' on_terminal make list
-  TERM=xterm NO_COLOR=1 prints 'Fails at' on_terminal make list
-  lacks $'\e'
-}
-
 @test "make case-N fails when a half does not behave as expected" {
   cp cases/03-missing-dlink/{fixed,broken}/Makefile
   fails_with 'error: the broken variant built without an error' make case-3

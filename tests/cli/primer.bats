@@ -1,61 +1,78 @@
-# The primer's commands print what it says they do, and its lists are whole.
+# The commands of the primer, and of the chapters that continue it, print what the pages say.
 load ../helpers
+load ../checkout
 
 PRIMER=$ROOT/docs/primer.md
 
-# The page builds on its own steps, so it is followed once, as far as this machine can.
+# The pages build on each other's steps, so they are followed once, as far as this machine can.
 setup_file() {
-  local tag tags=()
+  local tag tags=() page pages
   for tag in lto gpu; do
     if support need "$tag"; then tags+=("$tag"); fi
   done
-  support transcript "$PRIMER" "$BATS_FILE_TMPDIR" "${tags[@]}"
+  # The primer runs the make of the folder that holds build/.
+  ln -s "$ROOT"/{Makefile,mk,scripts} "$BATS_FILE_TMPDIR"
+  mkdir "$BATS_FILE_TMPDIR/build"
+  mapfile -t pages < <(grep -l '^```console' "$PRIMER" "$ROOT"/docs/course/*.md)
+  for page in "${pages[@]}"; do
+    support transcript "$page" "$BATS_FILE_TMPDIR/build" "${tags[@]}"
+  done
 }
 
-# cases_under HEADING: the numbers of the cases that this section links to, in order.
-cases_under() {
-  sed -n "/^## $1/,/^## /p" "$PRIMER" | grep -oP '\.\./cases/0?\K\d+'
-}
+setup() { cd "$BATS_FILE_TMPDIR/build/primer" || return; }
 
 @test "the primer's commands build its program" {
-  prints ' T main$' nm "$BATS_FILE_TMPDIR/primer/app"
+  prints ' T main$' nm app
 }
 
 @test "the primer's commands on LTO inline the call" {
   need lto
-  prints convert cuobjdump -symbols "$BATS_FILE_TMPDIR/primer/app_lto"
+  prints convert cuobjdump -symbols app_lto
   lacks to_fahrenheit
 }
 
 @test "the primer's program is right on the GPU" {
   need gpu
-  prints '4 of 4 values match' "$BATS_FILE_TMPDIR/primer/app"
+  prints '4 of 4 values match' ./app
 }
 
-@test "the primer's kernel calls into a shared library, on the GPU" {
+@test "chapter 9's kernel calls into a shared library, on the GPU" {
   need gpu
-  prints 'NEEDED.*libunits\.so' readelf -d "$BATS_FILE_TMPDIR/primer/app_shared"
-  prints '4 of 4 values match' "$BATS_FILE_TMPDIR/primer/app_shared"
+  prints 'NEEDED.*libunits\.so' readelf -d app_shared
+  prints '4 of 4 values match' ./app_shared
 }
 
 @test "the diagnoser finds no fault in the primer's program and its shared library" {
-  cd "$BATS_FILE_TMPDIR/primer"
   prints 'No CUDA link problem found' linklab inspect app_shared libunits.so
 }
 
-@test "the make targets that the primer suggests exist" {
+@test "the primer's Makefile makes the program from the sources alone" {
+  cd "$BATS_TEST_TMPDIR"
+  cp "$ROOT"/docs/primer/* "$ROOT/include/lab.h" .
+  prints '^nvcc .* -dc main.cu -o main.o$' make --dry-run app
+  shows '^g\+\+ main.o units.o dlink.o '
+}
+
+@test "-arch=native stores machine code and no PTX" {
+  with_driver 0
+  prints 'fatbinary .*kind=ptx' nvcc -arch=sm_86 --dryrun -c units.cu
+  prints 'fatbinary .*kind=elf,sm=86' nvcc -arch=native --dryrun -c units.cu
+  lacks 'kind=ptx'
+}
+
+@test "PTX with the suffix a is for one architecture, and with f for one family" {
+  cuda_at_least 12.9 || skip 'the suffix f is new in CUDA 12.9'
+  compile() { nvcc -arch="compute_$1" -code="sm_$2" --dryrun -c units.cu; }
+  prints ptxas compile 90 100
+  fails_with Incompatible compile 90a 100
+  prints ptxas compile 100 120
+  prints ptxas compile 100f 103
+  fails_with Incompatible compile 100f 120
+}
+
+@test "the make targets that the primer and the chapters suggest exist" {
   local targets
-  mapfile -t targets < <(grep -oP '`make \K[a-z0-9-]+' "$PRIMER" | sort -u)
+  mapfile -t targets < <(grep -ohP '`make \K[a-z][a-zN0-9-]+' "$PRIMER" "$ROOT"/docs/course/*.md)
   ((${#targets[@]}))
   MAKEFLAGS='' make -n -C "$ROOT" "${targets[@]}"
-}
-
-@test "every case stands under exactly one of the primer's rules" {
-  local folders=("$ROOT"/cases/*/)
-  silently diff <(seq "${#folders[@]}") <(cases_under 'The rules' | sort -n)
-}
-
-@test "the primer's first exercises are those of the course" {
-  silently diff <(grep -m1 '^[0-9]' "$ROOT/expected/course.txt" | xargs -n1) \
-    <(cases_under 'The first exercises')
 }

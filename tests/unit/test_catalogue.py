@@ -96,5 +96,5 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_the_readmes_error_index_is_current():
-    assert generated((ROOT / "README.md").read_text(), "index") == error_index()
+def test_the_error_index_is_current():
+    assert generated((ROOT / "docs/errors.md").read_text(), "index") == error_index()

@@ -11,7 +11,6 @@ from labkit.exercises.device_code import KernelCode, PtxTraits
 from labkit.exercises.dry_run import Comparison, DryRun, Launch
 from labkit.exercises.judge import Judge, KnownFix
 from labkit.exercises.observation import Observation
-from labkit.exercises.order import course_order
 from labkit.exercises.own_checks import Demand
 from labkit.exercises.task import parse_task, read_task
 from labkit.failures import LabError
@@ -228,9 +227,3 @@ def test_a_task_with_an_unknown_key_or_a_bad_value_is_refused(text):
 def test_every_case_has_a_task(case):
     assert (ROOT / "expected" / case.directory.name / "task.ini").is_file()
     read_task(case)
-
-
-def test_the_course_has_every_case_once_and_starts_with_case_8():
-    *keys, one, two, three = (exercise.key for exercise in course_order())
-    assert sorted(map(int, keys)) == [case.number for case in cases()]
-    assert (keys[0], one, two, three) == ("8", "build-1", "build-2", "build-3")

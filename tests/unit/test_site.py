@@ -1,7 +1,9 @@
 """The built site: its files, and then its behaviour in headless Chromium."""
 
 import io
+import itertools
 import json
+import re
 import threading
 from contextlib import redirect_stderr
 from functools import partial
@@ -14,6 +16,7 @@ import samples
 from browser import Browser
 
 from labkit.environment import which
+from labkit.exercises.chapters import chapters
 from labkit.failures import CannotFetch
 from labkit.folders import ROOT
 from labkit.markdown import blocks, first_paragraph
@@ -131,6 +134,17 @@ def test_every_lesson_has_its_title_and_exercise(site, pages):
         lesson = pages[folder / "index.html"]
         assert lesson.title == f"{first_paragraph(case.title)} - CUDA Link Lab"
         assert folder / "exercise.html" in pages
+
+
+def test_the_next_arrows_lead_through_the_course(site):
+    route = ["index", "docs/primer"]
+    for chapter in chapters():
+        route.append(f"docs/course/{chapter.page.stem}")
+        route += [f"cases/{name}/index" for name in chapter.exercises if name[0].isdigit()]
+    route += ["capstone/index", "capstone/exercises", "recipes/index"]
+    for here, following in itertools.pairwise(site / f"{page}.html" for page in route):
+        [arrow] = set(re.findall(r'<a rel="next[^"]*" href="([^"]+)"', here.read_text("utf-8")))
+        assert (here.parent / arrow).resolve() == following
 
 
 def test_every_recipe_and_document_has_a_page(site, pages):

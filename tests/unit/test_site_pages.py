@@ -1,10 +1,14 @@
-"""From Markdown to mdBook's pages. No tool is run."""
+"""From Markdown to mdBook's pages, and their order. No tool is run."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from labkit.failures import LabError
+from labkit.folders import ROOT
+from linklab.catalogue import cases
+from maint.site.book import table_of_contents
 from maint.site.manuscript import Manuscript
 
 
@@ -62,3 +66,29 @@ def test_code_is_not_taken_for_a_link(convert):
 def test_a_link_out_of_the_checkout_is_an_error(convert, target):
     with pytest.raises(LabError, match=f"cases/01-a/README.md links to {target}"):
         convert(f"[x]({target})")
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    """The folder of the real checkout's pages, and their paths in the table of contents."""
+    folder = tmp_path_factory.mktemp("book")
+    lines = table_of_contents(Manuscript(ROOT, folder), cases())
+    return folder, re.findall(r"\]\(<(.*)>\)$", "\n".join(lines), re.MULTILINE)
+
+
+def test_every_page_is_in_the_table_of_contents_once(book):
+    folder, order = book
+    assert sorted(order) == sorted(str(path.relative_to(folder)) for path in folder.rglob("*.md"))
+
+
+def test_tasks_and_listings_come_after_every_page_that_is_read_in_order(book):
+    _, order = book
+    aside = r"files/|cases/.*/exercise.md|capstone/(faults|stages)/"
+    assert order == sorted(order, key=lambda path: bool(re.match(aside, path)))
+
+
+def test_a_lesson_links_to_its_source_files(book):
+    folder, _ = book
+    lesson = (folder / "cases/08-missing-rdc/index.md").read_text()
+    assert 'href="../../files/cases/08-missing-rdc.html"' in lesson
+    assert "## `src/colour.cu`" in (folder / "files/cases/08-missing-rdc.md").read_text()

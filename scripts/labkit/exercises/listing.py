@@ -1,35 +1,51 @@
-"""`make list`: the cases by failing step, with the learner's progress."""
+"""`make list`: the course's chapters, with the learner's progress."""
 
-import textwrap
+import os
+import sys
 
-from labkit.cases.expectation import STEPS, read_expectation
 from labkit.exercises.attempt import Attempt
-from labkit.exercises.exercise import CaseExercise
-from labkit.exercises.order import BUILD_STAGES, started_mysteries
-from labkit.terminal import heading, paint
-from linklab.catalogue import cases
+from labkit.exercises.course import upcoming
+from labkit.exercises.exercise import Exercise
+from labkit.exercises.order import course_by_chapter, started_mysteries
+from labkit.terminal import heading, paint, say
 
 _COLOURS = {"solved": "green", "unverified": "yellow", "unreadable": "red"}
-_TITLE_WIDTH = 63
+_LABEL_WIDTH = 56
 
 
 def list_cases() -> None:
-    steps = {case: read_expectation(case).step for case in cases()}
-    states = {case: Attempt(CaseExercise.of(case)).state() for case in steps}
-    print("make case-N shows one, make try-N lets you mend it, and make next picks one.")
-    for step, title in STEPS.items():
-        heading(title)
-        for case in (case for case in steps if steps[case] == step):
-            state = paint(states[case], _COLOURS.get(states[case], ""))
-            first, *rest = textwrap.wrap(case.title.replace("`", ""), _TITLE_WIDTH)
-            print(f"  {case.number:2}  {first:{_TITLE_WIDTH}} {state}".rstrip())
-            for line in rest:
-                print(f"      {line}")
-    heading("The capstone: make try-build-N, and make mystery SEED=n")
-    for exercise in [*BUILD_STAGES, *started_mysteries()]:
-        state = Attempt(exercise).state()
-        print(
-            f"  {exercise.key:{_TITLE_WIDTH + 4}} {paint(state, _COLOURS.get(state, ''))}".rstrip()
-        )
-    course = [*states.values(), *(Attempt(stage).state() for stage in BUILD_STAGES)]
-    print(f"\n{course.count('solved')} of {len(course)} exercises solved")
+    try:
+        _show_course()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough, which is no reason for make to complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show_course() -> None:
+    course, following = course_by_chapter(), upcoming()
+    say("`make try-N` starts exercise N, and `make case-N` shows its answer.")
+    say("The chapters are in docs/course/, and docs/errors.md finds a case by its error.")
+    for chapter, exercises in course:
+        heading(chapter.title)
+        first_sentence = chapter.opening.partition(". ")[0].removesuffix(".") + "."
+        say(chapter.opening if following in exercises else first_sentence, "  ", colour="dim")
+        for exercise in exercises:
+            _show_row(exercise, chapter.exercises[exercise.folder_name], exercise == following)
+    for mystery in started_mysteries():
+        _show_row(mystery, "", is_next=False)
+    say("`make mystery SEED=n` gives you the renderer with a fault to find.", "  ", colour="dim")
+
+    print()
+    if following:
+        say(f"Next is exercise {following.key}. `make next` takes you to it.", colour="bold")
+    solved = [[Attempt(each).state() == "solved" for each in exercises] for _, exercises in course]
+    for name, part in [("short", solved[0]), ("whole", sum(solved, []))]:
+        say(f"{sum(part)} of {len(part)} exercises solved in the {name} course")
+
+
+def _show_row(exercise: Exercise, about: str, is_next: bool) -> None:
+    label = f"{exercise.key:>2}  {about}"
+    state = Attempt(exercise).state()
+    marks = [paint(state, _COLOURS.get(state, "")), paint("<- next", "bold") if is_next else ""]
+    print(f"    {label:{_LABEL_WIDTH}} {' '.join(filter(None, marks))}".rstrip())

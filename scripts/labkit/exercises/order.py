@@ -6,20 +6,31 @@ from pathlib import Path
 
 from labkit.capstone.mystery import Mystery, checked_seed
 from labkit.exercises.attempt import work_folder
+from labkit.exercises.chapters import Chapter, chapters
 from labkit.exercises.exercise import CaseExercise, Exercise
 from labkit.exercises.projects import MysteryExercise, Stage
 from labkit.failures import LabError
-from labkit.folders import ROOT
 from linklab.catalogue import cases, find_case
 
 BUILD_STAGES = [Stage.of(number) for number in (1, 2, 3)]
 
 
 def course_order() -> list[Exercise]:
-    text = (ROOT / "expected" / "course.txt").read_text(encoding="utf-8")
-    places = {int(number): place for place, number in enumerate(re.sub("#.*", "", text).split())}
-    ordered = sorted(cases(), key=lambda case: places.get(case.number, len(places)))
-    return [*map(CaseExercise.of, ordered), *BUILD_STAGES]
+    return [exercise for _, exercises in course_by_chapter() for exercise in exercises]
+
+
+def course_by_chapter() -> list[tuple[Chapter, list[Exercise]]]:
+    known = {each.folder_name: each for each in [*map(CaseExercise.of, cases()), *BUILD_STAGES]}
+    course = chapters()
+    for chapter in course:
+        if unknown := chapter.exercises.keys() - known.keys():
+            raise LabError(f"{chapter.page} lists {min(unknown)}, which is not an exercise")
+    return [(chapter, [known[name] for name in chapter.exercises]) for chapter in course]
+
+
+def chapter_of(exercise: Exercise) -> Chapter | None:
+    """None for a mystery, and for a new case that no chapter lists yet."""
+    return next((each for each in chapters() if exercise.folder_name in each.exercises), None)
 
 
 def find_exercise(key: str) -> Exercise:

@@ -4,20 +4,23 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from labkit.environment import capture
+from labkit.exercises.chapters import chapters
 from labkit.failures import LabError
 from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import first_paragraph, sections
 from labkit.toolchain.fetch import fetch
-from linklab.catalogue import Case, cases
+from linklab.catalogue import Case, cases, find_case
 from linklab.engine.registry import causes
 from linklab.output.paste_box import paste_box_table
 from maint.site.manuscript import LISTINGS, Manuscript
 
 _ASSETS = Path(__file__).with_name("assets")
+# The reference starts with these. The other pages in docs/ follow by themselves.
+_FIRST_REFERENCES = ["docs/course/README.md", "docs/errors.md", "docs/glossary.md"]
 
 
 def build_site(site: Path = BUILD / "site") -> None:
@@ -28,7 +31,7 @@ def build_site(site: Path = BUILD / "site") -> None:
         shutil.copytree(_ASSETS / "mdbook", book, dirs_exist_ok=True)
         manuscript = Manuscript(ROOT, book / "src")
         taught = [case for case in cases() if manuscript.owns(case.directory / "README.md")]
-        manuscript.write(Path("SUMMARY.md"), "\n\n".join(_add_pages(manuscript, taught)))
+        manuscript.write(Path("SUMMARY.md"), "\n\n".join(table_of_contents(manuscript, taught)))
         manuscript.write(Path("paste-box.js"), _paste_box(taught))
         (book / "src" / "mermaid.min.js").write_bytes(_mermaid())
         sys.stderr.write(_run(mdbook, "build", book))
@@ -53,51 +56,62 @@ def _mermaid() -> bytes:
         return Path(book, "mermaid.min.js").read_bytes()
 
 
-def _add_pages(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
-    """Yields the lines of the table of contents, as it adds the pages that they name."""
+def table_of_contents(manuscript: Manuscript, taught: list[Case]) -> Iterator[str]:
+    """Yields the lines of the table of contents, as it adds the pages that they name.
+
+    The Next arrows follow these lines, so whatever is not read in order comes last.
+    """
     listed = set()
 
-    def entry(name: str, path: Path, bullet: str = "- ") -> str:
+    def entry(path: Path, name: str = "", bullet: str = "- ") -> str:
         listed.add(path)
-        return f"{bullet}[{name}](<{path}>)"
+        return f"{bullet}[{name or manuscript.titles[path]}](<{path}>)"
+
+    def folded(name: str, paths: Iterable[Path]) -> Iterator[str]:
+        yield f"- [{name}]()"
+        yield from (entry(path, bullet="  - ") for path in paths)
+
+    def own(pattern: str) -> list[Path]:
+        return sorted(
+            path.relative_to(ROOT) for path in ROOT.glob(pattern) if manuscript.owns(path)
+        )
 
     add = manuscript.add_markdown
-    yield entry("Find your error", add(Path("README.md"), _front_page()), "")
-    yield entry("Primer", add(Path("docs/primer.md")), "")
+    yield entry(add(Path("README.md"), _front_page()), "Find your error", "")
+    yield entry(add(Path("docs/primer.md")), "Primer", "")
 
-    yield "# Lessons"
-    for case in taught:
-        folder = case.directory.relative_to(ROOT)
-        yield entry(f"{case.number} {case.name}", add(folder / "README.md"))
-        yield entry("Exercise", add(folder / "exercise.md", _exercise(case)), "  - ")
-        yield entry("Files", manuscript.add_listing(folder), "  - ")
-
-    yield "# Capstone"
-    yield entry("A path tracer", add(Path("capstone/README.md")))
-    yield entry("Files", manuscript.add_listing(Path("capstone")), "  - ")
-    yield entry("Builds and mysteries", add(Path("capstone/exercises.md")))
-    # mdBook makes a page only if the table of contents names it. This entry starts folded.
-    yield "- [The faults]()"
-    for page in sorted(filter(manuscript.owns, ROOT.glob("capstone/faults/*.md"))):
-        path = add(page.relative_to(ROOT))
-        yield entry(manuscript.titles[path], path, "  - ")
+    yield "# The course"
+    for chapter in chapters():
+        yield entry(add(chapter.page.relative_to(ROOT)), chapter.title.removeprefix("Chapter "))
+        for name, about in chapter.exercises.items():
+            if manuscript.owns(folder := Path("cases", name)):
+                label = f"Case {find_case(name).number}: {about}"
+                yield entry(manuscript.add_project(folder), label, "  - ")
+    yield entry(manuscript.add_project(Path("capstone")), "The renderer", "  - ")
+    yield entry(add(Path("capstone/exercises.md")), "Builds and mysteries", "  - ")
 
     yield "# Recipes"
-    yield entry("Choosing a recipe", add(Path("recipes/README.md")))
-    yield entry("Projects with many libraries", add(Path("docs/many-libraries.md")))
-    for readme in sorted(filter(manuscript.owns, ROOT.glob("recipes/*/README.md"))):
-        source = readme.relative_to(ROOT)
-        yield entry(source.parent.name, add(source))
-        yield entry("Files", manuscript.add_listing(source.parent), "  - ")
+    yield entry(add(Path("recipes/README.md")), "Choosing a recipe")
+    for readme in own("recipes/*/README.md"):
+        yield entry(manuscript.add_project(readme.parent), readme.parent.name, "  - ")
+    yield entry(add(Path("docs/many-libraries.md")))
+
+    exercises = [add(c.directory.relative_to(ROOT) / "exercise.md", _exercise(c)) for c in taught]
+    exercises += map(add, own("capstone/stages/*.md"))
+    faults = [*map(add, own("capstone/faults/*.md"))]
+    documents = [*map(add, [*map(Path, _FIRST_REFERENCES), *own("docs/*.md")])]
+    # mdBook makes a page only if the table of contents names it.
+    linked = sorted(manuscript.titles.keys() - {*exercises, *faults})
+    files = [path for path in linked if path.is_relative_to(LISTINGS)]
+    listed.update(files)
 
     yield "# Reference"
-    for page in sorted(filter(manuscript.owns, ROOT.glob("docs/*.md"))):
-        add(page.relative_to(ROOT))
-    others = sorted(manuscript.titles.keys() - listed)
-    files = [path for path in others if path.is_relative_to(LISTINGS)]
-    yield from (entry(manuscript.titles[path], path) for path in others if path not in files)
-    yield "- [Other files]()"
-    yield from (entry(manuscript.titles[path], path, "  - ") for path in files)
+    yield from (entry(path) for path in documents + linked if path not in listed)
+
+    yield "# Appendix"
+    yield from folded("The exercises' tasks", exercises)
+    yield from folded("The capstone's faults", faults)
+    yield from folded("Source files", files)
 
 
 def _front_page() -> str:
@@ -114,10 +128,11 @@ def _paste_box(taught: list[Case]) -> str:
         for name, cause in causes().items()
     }
     for case in taught:
+        parts = sections(case.lesson)
         pages[case.name] = {
             "url": f"cases/{case.directory.name}/index.html",
             "title": first_paragraph(f"Case {case.number}: {case.title}"),
-            "summary": first_paragraph(sections(case.lesson)[""]),
+            "summary": first_paragraph(parts.get("The cause") or parts[""]),
         }
     table = json.dumps({**paste_box_table(), "pages": pages})
     return f"const PASTE_TABLE = {table};\n{(_ASSETS / 'paste-box.js').read_text('utf-8')}"

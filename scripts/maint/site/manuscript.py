@@ -60,6 +60,13 @@ class Manuscript:
             self._write_page(path, _MARKUP.sub(lambda found: self._convert(found, source), text))
         return path
 
+    def add_project(self, folder: Path) -> Path:
+        """Adds a folder's README, which then ends with a link to the folder's source files."""
+        readme = folder / "README.md"
+        listing = os.path.relpath(self.add_listing(folder).with_suffix(".html"), folder)
+        link = f'<p><a href="{quote(listing)}">Read all the source files on one page.</a></p>'
+        return self.add_markdown(readme, f"{self._read(readme)}\n{link}\n")
+
     def add_listing(self, source: Path) -> Path:
         """Adds a page that shows a file, or every source file in a folder."""
         path = LISTINGS / f"{source}.md"

@@ -38,7 +38,7 @@ start_stage() {
   not_solved 'app takes the code of geometry from libgeometry.a'
   cp "$solutions/static.mk" Makefile
   solved
-  prints '^ +build-2 +solved$' lab listing
+  prints '^ +build-2 .* solved$' lab listing
 }
 
 @test "stage 3 takes shared libraries, and not static ones" {
