@@ -46,7 +46,7 @@ setup() { cd "$BATS_FILE_TMPDIR/build/primer" || return; }
   prints 'No CUDA link problem found' linklab inspect app_shared libunits.so
 }
 
-@test "the primer's Makefile makes the program from the sources alone" {
+@test "the primer's Makefile has a rule for every step from the sources" {
   cd "$BATS_TEST_TMPDIR"
   cp "$ROOT"/docs/primer/* "$ROOT/include/lab.h" .
   prints '^nvcc .* -dc main.cu -o main.o$' make --dry-run app
@@ -74,5 +74,5 @@ setup() { cd "$BATS_FILE_TMPDIR/build/primer" || return; }
   local targets
   mapfile -t targets < <(grep -ohP '`make \K[a-z][a-zN0-9-]+' "$PRIMER" "$ROOT"/docs/course/*.md)
   ((${#targets[@]}))
-  MAKEFLAGS='' make -n -C "$ROOT" "${targets[@]}"
+  MAKEFLAGS='' make -n -C "$ROOT" "${targets[@]}" FILES=main.o
 }

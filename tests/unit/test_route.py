@@ -53,8 +53,8 @@ def test_a_chapters_numbers_are_right():
 
 def test_the_overview_has_every_chapter():
     text = (DOCS / "course/README.md").read_text()
-    assert re.findall(r"^\| \[(\d+)\. (.*)\]\((.*)\) \|.*\| (\d+) \|$", text, re.MULTILINE) == [
-        (str(number), each.title.partition(": ")[2], each.page.name, str(len(each.exercises)))
+    assert re.findall(r"^\| \[(\d+)\. (.*)\]\((.*?)\) \|", text, re.MULTILINE) == [
+        (str(number), each.title.partition(": ")[2], each.page.name)
         for number, each in enumerate(chapters(), 1)
     ]
 

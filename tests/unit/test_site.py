@@ -259,7 +259,15 @@ def test_typing_in_the_box_sets_off_no_shortcut(browser, paste):
 
 @pytest.mark.parametrize(
     "page",
-    ["index", "docs/primer", "docs/matrix", "cases/01-double-dlink/index", "files/common.mk"],
+    [
+        "index",
+        "docs/primer",
+        "docs/errors",
+        "docs/course/index",
+        "docs/matrix",
+        "cases/01-double-dlink/index",
+        "files/common.mk",
+    ],
 )
 def test_a_page_fits_a_phone(site, browser, page):
     browser.open(f"{site.as_uri()}/{page}.html", **PHONE)
