@@ -54,6 +54,7 @@ setup() { cd "$BATS_FILE_TMPDIR/build/primer" || return; }
 }
 
 @test "-arch=native stores machine code and no PTX" {
+  cuda_at_least 12.9 || skip 'an older nvcc may ask more of the driver than the stand-in has'
   with_driver 0
   prints 'fatbinary .*kind=ptx' nvcc -arch=sm_86 --dryrun -c units.cu
   prints 'fatbinary .*kind=elf,sm=86' nvcc -arch=native --dryrun -c units.cu

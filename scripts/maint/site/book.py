@@ -128,11 +128,10 @@ def _paste_box(taught: list[Case]) -> str:
         for name, cause in causes().items()
     }
     for case in taught:
-        parts = sections(case.lesson)
         pages[case.name] = {
             "url": f"cases/{case.directory.name}/index.html",
             "title": first_paragraph(f"Case {case.number}: {case.title}"),
-            "summary": first_paragraph(parts.get("The cause") or parts[""]),
+            "summary": first_paragraph(sections(case.lesson)[""]),
         }
     table = json.dumps({**paste_box_table(), "pages": pages})
     return f"const PASTE_TABLE = {table};\n{(_ASSETS / 'paste-box.js').read_text('utf-8')}"
