@@ -1,7 +1,9 @@
 """The built site: its files, and then its behaviour in headless Chromium."""
 
 import io
+import itertools
 import json
+import re
 import threading
 from contextlib import redirect_stderr
 from functools import partial
@@ -14,6 +16,7 @@ import samples
 from browser import Browser
 
 from labkit.environment import which
+from labkit.exercises.chapters import chapters
 from labkit.failures import CannotFetch
 from labkit.folders import ROOT
 from labkit.markdown import blocks, first_paragraph
@@ -133,6 +136,17 @@ def test_every_lesson_has_its_title_and_exercise(site, pages):
         assert folder / "exercise.html" in pages
 
 
+def test_the_next_arrows_lead_through_the_course(site):
+    route = ["index", "docs/primer"]
+    for chapter in chapters():
+        route.append(f"docs/course/{chapter.page.stem}")
+        route += [f"cases/{name}/index" for name in chapter.exercises if name[0].isdigit()]
+    route += ["capstone/index", "capstone/exercises", "recipes/index"]
+    for here, following in itertools.pairwise(site / f"{page}.html" for page in route):
+        [arrow] = set(re.findall(r'<a rel="next[^"]*" href="([^"]+)"', here.read_text("utf-8")))
+        assert (here.parent / arrow).resolve() == following
+
+
 def test_every_recipe_and_document_has_a_page(site, pages):
     for readme in ROOT.glob("recipes/*/README.md"):
         assert site / "recipes" / readme.parent.name / "index.html" in pages
@@ -245,7 +259,15 @@ def test_typing_in_the_box_sets_off_no_shortcut(browser, paste):
 
 @pytest.mark.parametrize(
     "page",
-    ["index", "docs/primer", "docs/matrix", "cases/01-double-dlink/index", "files/common.mk"],
+    [
+        "index",
+        "docs/primer",
+        "docs/errors",
+        "docs/course/index",
+        "docs/matrix",
+        "cases/01-double-dlink/index",
+        "files/common.mk",
+    ],
 )
 def test_a_page_fits_a_phone(site, browser, page):
     browser.open(f"{site.as_uri()}/{page}.html", **PHONE)
