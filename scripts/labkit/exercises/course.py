@@ -11,7 +11,7 @@ from labkit.exercises.attempt import Attempt, Progress, shown
 from labkit.exercises.exercise import Exercise
 from labkit.exercises.hints import LAST_HINT
 from labkit.exercises.judge import Judgement
-from labkit.exercises.order import course_order
+from labkit.exercises.order import chapter_of, course_order
 from labkit.exercises.projects import MysteryExercise
 from labkit.failures import LabError, NoGpu, Unavailable
 from labkit.folders import locked
@@ -79,10 +79,21 @@ def next_exercise() -> None:
         say(f"Passed over, as not verified here: {', '.join(unverified)}.", colour="yellow")
         print()
     if exercise := upcoming():
+        _open_chapter(exercise)
         start_exercise(exercise)
     else:
         say("No other exercise is left." if unverified else "You have solved every exercise.")
         say("`make mystery SEED=1` gives you the renderer with a fault to find.")
+
+
+def _open_chapter(exercise: Exercise) -> None:
+    """Says where the exercise stands in the course, and what a new chapter is about."""
+    if chapter := chapter_of(exercise):
+        place = list(chapter.exercises).index(exercise.folder_name) + 1
+        say(f"{chapter.title} ({place} of {len(chapter.exercises)})", colour="cyan")
+        if place == 1:
+            say(f"{chapter.opening} The chapter's page is {shown(chapter.page)}.")
+        print()
 
 
 def check_exercise(exercise: Exercise) -> int:

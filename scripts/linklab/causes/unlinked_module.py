@@ -43,6 +43,8 @@ def loaded_as_it_is(evidence: Evidence) -> Iterator[Finding]:
         links = "libnvoptix" in text or any(map(_LINKS.search, (calls, *others)))
         if _LOADS in calls and not links:
             names = re.findall(r"\0([\w./-]+\.(?:ptx|cubin))(?=\0)", text)
+            # A module that it holds may record the commands that made it, and so name its inputs.
+            names = [name for name in names if f" -o {name} " not in text]
             held += map(elf.whole, filter(os.path.isfile, map(unit.path.parent.joinpath, names)))
             headline = f"{evidence.name(unit)} loads a module that has not been linked"
             for extent in held:

@@ -65,3 +65,13 @@ program() {
   program 'cuModuleLoad("k.cubin")'
   finds_nothing inspect run
 }
+
+@test "a linked module's record of its own inputs is not taken for what the program loads" {
+  echo '__device__ int inc(int x) { return x + 1; }' >inc.cu
+  nvcc -arch="$ARCH" -G -rdc=true -cubin inc.cu -o inc.cubin
+  nvcc -arch="$ARCH" -G -rdc=true -cubin k.ptx -o k.cubin
+  nvcc -arch="$ARCH" -G -dlink -cubin k.cubin inc.cubin -o linked.cubin
+  program 'asm(".pushsection .rodata; .incbin \"linked.cubin\"; .popsection"); cuModuleLoad("")'
+  run -0 linklab inspect run
+  lacks unlinked-module
+}

@@ -99,9 +99,12 @@ load ../../exercise
 @test "next follows the course, and passes over what only a GPU can verify" {
   export LAB_WORK=$BATS_TEST_TMPDIR/work
   prints '^Exercise 8' lab next_one
+  says 'Chapter 1: The short course .1 of 10. These ten exercises'
   prints 'just as you left it' lab next_one
   echo '{"format": 1, "state": "solved", "hints": 0}' >"$LAB_WORK/08-missing-rdc/.progress.json"
   prints '^Exercise 3' lab next_one
+  shows '^Chapter 1: .*2 of 10'
+  lacks 'These ten'
   echo '{"format": 1, "state": "unverified", "hints": 0}' >"$LAB_WORK/03-missing-dlink/.progress.json"
   prints '^Exercise 2' lab next_one
   shows 'not verified here: 3'
