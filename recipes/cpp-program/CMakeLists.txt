@@ -13,6 +13,8 @@ target_sources(collatz PUBLIC FILE_SET HEADERS FILES collatz.h)
 set_target_properties(collatz PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON
   CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+# Position-independent code can go into a shared library as well as into a program.
+set_target_properties(collatz PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # CMake adds the runtime by itself only to projects that enable CUDA.
 find_package(CUDAToolkit REQUIRED)

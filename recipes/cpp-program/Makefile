@@ -1,7 +1,8 @@
 # A CUDA library for a plain C++ program that g++ links.
 include archs.mk
 NVCC ?= nvcc
-NVCCFLAGS = -std=c++17 -O2
+# With -fPIC, the archive can go into a shared library as well as into a program.
+NVCCFLAGS = -std=c++17 -O2 -Xcompiler -fPIC
 CXXFLAGS ?= -O2
 # nvcc knows where its libraries are, wherever it was installed.
 CUDA_LDFLAGS = $(shell $(NVCC) --dryrun any.o 2>&1 | sed -n 's/.* LIBRARIES=//p')
@@ -21,14 +22,14 @@ dlink.o: collatz.o step.o
 	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -dlink $^ -o $@
 
 %.o: %.cu .archs
-	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -dc $< -o $@
+	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -MMD -MP -dc $< -o $@
 
-collatz.o: check.h collatz.h step.cuh
-step.o: step.cuh
+main.o: main.cpp
+	$(CXX) -std=c++17 $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-main.o: main.cpp collatz.h
-	$(CXX) -std=c++17 $(CXXFLAGS) -c $< -o $@
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include main.d collatz.d step.d
 
 .PHONY: clean
 clean:
-	rm -f app main.o collatz.o step.o dlink.o libcollatz.a .archs
+	rm -f app main.[od] collatz.[od] step.[od] dlink.o libcollatz.a .archs

@@ -14,11 +14,11 @@ app: main.o random.o
 	$(NVCC) $(NVCCFLAGS) $(LINK_FOR) -dlto $^ -o $@
 
 %.o: %.cu .archs
-	$(NVCC) $(NVCCFLAGS) $(COMPILE_FOR) -dc $< -o $@
+	$(NVCC) $(NVCCFLAGS) $(COMPILE_FOR) -MMD -MP -dc $< -o $@
 
-main.o: check.h random.cuh
-random.o: random.cuh
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include main.d random.d
 
 .PHONY: clean
 clean:
-	rm -f app main.o random.o .archs
+	rm -f app main.[od] random.[od] .archs

@@ -8,9 +8,12 @@ NVCCFLAGS = -std=c++17 -O2
 app: main.o
 	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) $^ -o $@
 
-main.o: main.cu check.h .archs
-	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -dc $< -o $@
+main.o: main.cu .archs
+	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -MMD -MP -dc $< -o $@
+
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include main.d
 
 .PHONY: clean
 clean:
-	rm -f app main.o .archs
+	rm -f app main.[od] .archs

@@ -23,8 +23,8 @@ all: app client
 app: main.o app.dlink.o $(LIBRARIES)
 	$(LINK) $^ $(RUNTIME) -o $@
 
-client: client.cpp sums.h libsums.so
-	$(LINK) -std=c++17 $(CXXFLAGS) $< libsums.so -o $@
+client: client.cpp libsums.so
+	$(LINK) -std=c++17 $(CXXFLAGS) -MMD -MP $< libsums.so -o $@
 
 libsums.so: sums.o sums.dlink.o $(LIBRARIES)
 	$(LINK) -shared -Wl,-soname,$@,-z,defs $^ $(RUNTIME) -o $@
@@ -50,16 +50,13 @@ $(ARCHIVES):
 	$(AR) rcs $@ $^
 
 %.o: %.cu .archs
-	$(NVCC) $(CUDA_FLAGS) -dc $< -o $@
+	$(NVCC) $(CUDA_FLAGS) -MMD -MP -dc $< -o $@
 
 sums.o: sums.cpp
-	$(CXX) -std=c++17 $(CXXFLAGS) -fPIC -c $< -o $@
+	$(CXX) -std=c++17 $(CXXFLAGS) -fPIC -MMD -MP -c $< -o $@
 
-counter.o: counter.h
-squares.o: counter.h squares.h
-cubes.o: counter.h cubes.h
-main.o: counter.h cubes.h squares.h
-sums.o: counter.h cubes.h squares.h sums.h
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include $(NAMES:%=%.d) main.d sums.d client.d
 
 install: libsums.so $(LIBRARIES) $(ARCHIVES)
 	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/lib" libsums.so $(LIBRARIES)
@@ -67,5 +64,5 @@ install: libsums.so $(LIBRARIES) $(ARCHIVES)
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" sums.h $(NAMES:%=%.h)
 
 clean:
-	rm -f app client libsums.so $(LIBRARIES) $(ARCHIVES) $(NAMES:%=%.o) \
-	  main.o sums.o app.dlink.o sums.dlink.o .archs
+	rm -f app client libsums.so $(LIBRARIES) $(ARCHIVES) $(NAMES:%=%.[od]) \
+	  client.d main.[od] sums.[od] app.dlink.o sums.dlink.o .archs

@@ -11,9 +11,12 @@ app: main.o jit.o
 	$(NVCC) --no-device-link -cudart none $^ -Xlinker -rpath,'"$(CUDA_LIB)"' \
 	  -lnvrtc -lnvJitLink -lcuda -o $@
 
-%.o: %.cpp jit.h
-	$(NVCC) $(NVCCFLAGS) -c $< -o $@
+%.o: %.cpp
+	$(NVCC) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include main.d jit.d
 
 .PHONY: clean
 clean:
-	rm -f app main.o jit.o
+	rm -f app main.[od] jit.[od]

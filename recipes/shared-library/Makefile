@@ -10,8 +10,8 @@ SONAME = libprimes.so.1
 # Hidden kernels cannot be replaced by another library's of the same name.
 LIBRARY_FLAGS = $(NVCCFLAGS) $(ARCH_FLAGS) -Xcompiler -fPIC,-fvisibility=hidden
 
-app: main.cpp primes.h libprimes.so
-	$(CXX) -std=c++17 $(CXXFLAGS) $(LDFLAGS) $< -L. -lprimes -Wl,-rpath,'$$ORIGIN' -o $@
+app: main.cpp libprimes.so
+	$(CXX) -std=c++17 $(CXXFLAGS) $(LDFLAGS) -MMD -MP $< -L. -lprimes -Wl,-rpath,'$$ORIGIN' -o $@
 
 # The name that -lprimes looks for.
 libprimes.so: $(SONAME)
@@ -23,10 +23,10 @@ $(SONAME): primes.o is_prime.o
 	$(NVCC) $(LIBRARY_FLAGS) -shared -Xlinker -soname,$@,-z,defs $^ -o $@
 
 %.o: %.cu .archs
-	$(NVCC) $(LIBRARY_FLAGS) -dc $< -o $@
+	$(NVCC) $(LIBRARY_FLAGS) -MMD -MP -dc $< -o $@
 
-primes.o: is_prime.cuh primes.h
-is_prime.o: is_prime.cuh
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include app.d primes.d is_prime.d
 
 .PHONY: install clean
 install: $(SONAME)
@@ -35,4 +35,4 @@ install: $(SONAME)
 	install -D -m 644 primes.h "$(DESTDIR)$(PREFIX)/include/primes.h"
 
 clean:
-	rm -f app primes.o is_prime.o libprimes.so $(SONAME) .archs
+	rm -f app app.d primes.[od] is_prime.[od] libprimes.so $(SONAME) .archs

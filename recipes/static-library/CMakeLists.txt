@@ -9,7 +9,10 @@ project(static_library VERSION 1.0.0 LANGUAGES CXX CUDA)
 add_library(geometry STATIC geometry.cu)
 add_library(geometry::geometry ALIAS geometry)
 target_sources(geometry PUBLIC FILE_SET HEADERS FILES geometry.cuh)
-set_target_properties(geometry PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+# Position-independent code can go into a shared library as well as into a program.
+set_target_properties(geometry PROPERTIES
+  CUDA_SEPARABLE_COMPILATION ON
+  POSITION_INDEPENDENT_CODE ON)
 
 # The caller needs the property too. CMake then device-links once, there.
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,7 +1,8 @@
 # A static library of device functions, and a program whose kernel calls them.
 include archs.mk
 NVCC ?= nvcc
-NVCCFLAGS = -std=c++17 -O2
+# With -fPIC, the archive can go into a shared library as well as into a program.
+NVCCFLAGS = -std=c++17 -O2 -Xcompiler -fPIC
 PREFIX = /usr/local
 
 # nvcc runs the one device link here, and then the host link.
@@ -14,10 +15,10 @@ libgeometry.a: geometry.o
 	$(AR) rcs $@ $^
 
 %.o: %.cu .archs
-	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -dc $< -o $@
+	$(NVCC) $(NVCCFLAGS) $(ARCH_FLAGS) -MMD -MP -dc $< -o $@
 
-main.o: check.h geometry.cuh
-geometry.o: geometry.cuh
+# -MMD -MP has each compile list the headers that it read, in a .d file.
+-include main.d geometry.d
 
 .PHONY: install clean
 install: libgeometry.a
@@ -25,4 +26,4 @@ install: libgeometry.a
 	install -D -m 644 geometry.cuh "$(DESTDIR)$(PREFIX)/include/geometry.cuh"
 
 clean:
-	rm -f app main.o geometry.o libgeometry.a .archs
+	rm -f app main.[od] geometry.[od] libgeometry.a .archs

@@ -3,7 +3,7 @@ load recipe
 
 # chooses FLAGS [NAME=VALUE...] make [NAME=VALUE...]
 chooses() {
-  prints "^nvcc -std=c\\+\\+17 -O2 $1 -dc main.cu" \
+  prints "^nvcc -std=c\\+\\+17 -O2 $1 -MMD -MP -dc main.cu" \
     env -u ARCH -u NVCC "${@:2}" -n -C "$ROOT/recipes/dynamic-parallelism"
 }
 real() { echo "-gencode arch=compute_$1,code=sm_$1"; }

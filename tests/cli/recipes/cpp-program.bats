@@ -6,6 +6,10 @@ load recipe
 
 @test "its Makefile is careful" { makefile_is_careful cpp-program; }
 
+@test "its archive can go into a shared library" {
+  with_both cpp-program goes_into_a_shared_library libcollatz.a
+}
+
 @test "a C++ project uses it through add_subdirectory" {
   used_through add_subdirectory cpp-program collatz
   prints ' T __cudaRegisterLinkedBinary_' nm app

@@ -80,10 +80,21 @@ makefile_is_careful() {
     prints " $source " recipe_make -n -W "$header" "${make_options[@]}"
   done < <(grep -H '^#include "' ./*.c* | sed -E 's|^./(.*):#include "(.*)"|\1:\2|')
 
-  touch mine.{o,a,so}
+  # The compiler tells it of the headers, so it also knows of one that is added later.
+  prints ' -MMD ' recipe_make -n -B "${make_options[@]}"
+  output=$(grep -E ' [a-z_]+\.(cu|cpp) ' <<<"$output" | grep -v -e ' -MMD -MP ') || true
+  lacks .
+
+  touch mine.{o,a,d,so}
   recipe_make clean
-  rm mine.{o,a,so}
+  rm mine.{o,a,d,so}
   diff -r . "$ROOT/recipes/$1"
+}
+
+# goes_into_a_shared_library ARCHIVE: ld takes every member, which it does only with -fPIC.
+goes_into_a_shared_library() {
+  silently "$HOST_CXX" -shared -Wl,-z,text,--whole-archive "$1" -Wl,--no-whole-archive \
+    -o "$BATS_TEST_TMPDIR/libwhole.so"
 }
 
 # --- A library in another project, whose CMakeLists.txt is the one in its README ---

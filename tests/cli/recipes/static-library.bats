@@ -28,6 +28,23 @@ installed_by_make() {
 
 @test "its Makefile is careful" { makefile_is_careful static-library; }
 
+@test "its archive can go into a shared library" {
+  with_both static-library goes_into_a_shared_library libgeometry.a
+}
+
+@test "Make follows a header that is added later, and goes on when it is removed" {
+  built static-library make
+  cp -a . "$BATS_TEST_TMPDIR/copy"
+  cd "$BATS_TEST_TMPDIR/copy"
+  echo '#define GAIN 1' >gain.cuh
+  sed -i '1i #include "gain.cuh"' geometry.cu
+  run -0 recipe_make "${make_options[@]}" geometry.o
+  prints ' -dc geometry.cu' recipe_make -n -W gain.cuh "${make_options[@]}" geometry.o
+  rm gain.cuh
+  sed -i 1d geometry.cu
+  prints ' -dc geometry.cu' recipe_make -n "${make_options[@]}" geometry.o
+}
+
 @test "another project uses it after make install" {
   once installed installed_by_make
   prints 'Function.*distance' cuobjdump -res-usage app
