@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import sys
 from contextlib import suppress
 
@@ -39,7 +40,9 @@ def env() -> None:
 def shell() -> None:
     print("nvcc, g++, cuobjdump, cmake and linklab are on PATH. `exit` leaves.", flush=True)
     variables = clean_environment() | _tools_for_a_shell()
-    os.execvpe("bash", ["bash", "--rcfile", f"{ROOT}/scripts/shell.bash", "-i"], variables)
+    # A shell ends with the status of its last command, which make would report as an error.
+    bash = ["bash", "--rcfile", f"{ROOT}/scripts/shell.bash", "-i"]
+    subprocess.run(bash, env=variables, check=False)
 
 
 def linklab(*arguments: str) -> int:
