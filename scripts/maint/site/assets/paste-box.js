@@ -1,23 +1,33 @@
-// Lists the lessons that fit a pasted log. The site's build puts PASTE_TABLE in front of this
-// code; linklab/output/paste_box.py describes it.
+// Gives the diagnoser's answer to a pasted message, or says why it has none. The site's build
+// puts PASTE_TABLE in front of this code; linklab/output/paste_box.py describes it.
 "use strict";
 
-const MOST_RESULTS = 6;
+const LONGEST_TEXT = 200000;
 const LONGEST_LINE = 4000;
-const LONGEST_QUOTE = 200;
-// A browser takes seconds to lay out more text than this in a field.
-const MOST_SHOWN = 200000;
-const MILLISECONDS_AT_A_STRETCH = 20;
+const MOST_SEARCH_RESULTS = 6;
 const ENTITIES = {
   lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", grave: "`", nbsp: " ",
   lsquo: "‘", rsquo: "’", ldquo: "“", rdquo: "”", laquo: "«", raquo: "»",
 };
+const TOOL = /(?:nvcc\w*|nvc|\w{0,9}(?:cc|CC|\+\+|fortran)|mpi\w+|clang|ar|ld|mold)(?:[.-][\w.]+)?/;
+const ARGUMENTS = /"? +(?!error|fatal|warning|[ :])(?:.* )?(?:-\w|\S+\.[ao]\b)/;
+// The diagnoser reads more than the messages, and any of these may change its answer.
+const BEYOND_THE_BOX = [
+  [
+    new RegExp(`(?:^|[^\\w.])${TOOL.source}${ARGUMENTS.source}`),
+    "This log shows the build's commands, and they may change what its messages mean.",
+  ],
+  [/\bhip|[_.]hip\b|amdhip|rocm|sycl/i, "This log may be from HIP or SYCL, which use CUDA's words."],
+  [/\\n/, "This log may have its line ends written as \\n."],
+];
+const TOO_LONG = "This text is too long to be read here.";
 
-const wordings = PASTE_TABLE.wordings.map((row) => ({ ...row, regex: new RegExp(row.pattern) }));
-const guesses = PASTE_TABLE.guesses.map((row) => ({ ...row, regex: new RegExp(row.symbol) }));
-const anyKey = new RegExp(
-  wordings.map((row) => row.key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"),
-);
+const wordings = PASTE_TABLE.wordings.map((row) => ({
+  ...row,
+  regex: new RegExp(row.pattern.replace(/^\^/, "")),
+}));
+const kinds = PASTE_TABLE.kinds.map((pattern) => new RegExp(pattern));
+const files = PASTE_TABLE.files.map((pattern) => new RegExp(pattern));
 
 // Undoes what a terminal, a web page or Markdown does to a line.
 function clean(line) {
@@ -32,68 +42,61 @@ function clean(line) {
     .trim();
 }
 
-// A log that was saved as JSON has \n for its line ends, and is read one string at a time.
-function decoded(text) {
-  const strings = [];
-  try {
-    JSON.parse(text, (_, value) => void (typeof value === "string" && strings.push(value)));
-  } catch {
-    return text;
-  }
-  return strings.join("\n");
-}
-
-// So that no pattern runs for long, a very long line loses the middle of its longest words, and
-// comes in overlapping pieces.
-function* lines(text) {
-  const step = LONGEST_LINE / 2;
-  const shortened = (word) => (word.length > 1000 ? word.slice(0, 300) + word.slice(-300) : word);
-  for (let [line] of decoded(text).matchAll(/[^\r\n]+/g)) {
-    if (line.length > LONGEST_LINE) line = line.replace(/\w+/g, shortened);
-    for (let start = 0; start === 0 || start + step < line.length; start += step) {
-      yield clean(line.slice(start, start + LONGEST_LINE));
-    }
-  }
-}
-
-// The causes that a line points to, each with its weight, and where its message starts.
-function judge(line) {
-  if (!anyKey.test(line)) return null;
-  for (const { topic, key, regex } of wordings) {
+// If the line holds a message: its topic, and its lists of causes, one for each kind of file.
+function message(line) {
+  for (const { topic, key, pattern, regex } of wordings) {
     const match = line.includes(key) && regex.exec(line);
     if (!match) continue;
+    // What stands before such a wording may be a timestamp, which the diagnoser would take off.
+    if (pattern.startsWith("^") && match.index > 0) return { line, topic, lists: [[]] };
+    if (topic === null) return null;
     const groups = Object.entries(match.groups ?? {});
-    const symbol = groups.find(([name, text]) => text && name.startsWith("symbol"))?.[1] ?? "";
-    const guess = guesses.find((row) => row.topic === topic && row.regex.test(symbol.trim()));
-    return guess && { causes: guess.causes, start: match.index };
+    const [name, symbol] = groups.find(([name, text]) => text && name.startsWith("symbol")) ?? [];
+    // A quoted symbol that runs to the end of its line has been cut short.
+    const isWhole = symbol && !(/_[12]$/.test(name) && match[0].endsWith(symbol));
+    const kind = kinds.findIndex((pattern) => isWhole && pattern.test(symbol.trim()));
+    const answers = PASTE_TABLE.answers[topic];
+    return { line, topic, lists: answers[kind] ?? answers[-1] ?? [[]] };
   }
   return null;
 }
 
-// The causes, best first. It gives up if the text goes out of date on the way.
-async function rank(text, isCurrent) {
-  const best = new Map();
-  let pauseAt = performance.now() + MILLISECONDS_AT_A_STRETCH;
-  for (const line of lines(text)) {
-    const verdict = judge(line);
-    for (const [cause, weight] of Object.entries(verdict?.causes ?? {})) {
-      if (weight > (best.get(cause)?.weight ?? 0)) {
-        best.set(cause, { cause, weight, quote: excerpt(line, verdict.start) });
-      }
-    }
-    if (performance.now() > pauseAt) {
-      await new Promise((resume) => setTimeout(resume));
-      if (!isCurrent()) return [];
-      pauseAt = performance.now() + MILLISECONDS_AT_A_STRETCH;
-    }
-  }
-  return [...best.values()].sort((a, b) => b.weight - a.weight).slice(0, MOST_RESULTS);
+// The causes with which every one of the lists starts.
+function shared([first = [], ...others]) {
+  const end = first.findIndex((cause, place) => others.some((list) => list[place] !== cause));
+  return end < 0 ? first : first.slice(0, end);
 }
 
-function excerpt(line, start) {
-  const from = line.length > LONGEST_QUOTE ? Math.max(0, start - 20) : 0;
-  const to = from + LONGEST_QUOTE;
-  return (from ? "…" : "") + line.slice(from, to) + (to < line.length ? "…" : "");
+function causesOf(messages, lines) {
+  const named = files.map((pattern) => pattern.test(lines.join("\n")));
+  return shared(messages.flatMap(({ lists }) => lists.filter((_, number) => named[number])));
+}
+
+// The causes, or else the reason why there are none, and a line that has an answer by itself.
+function answer(text) {
+  if (text.length > LONGEST_TEXT) return { reason: TOO_LONG };
+  const all = [...new Set(text.split(/[\r\n]+/))];
+  const lines = all.filter((line) => line.length <= LONGEST_LINE).map(clean);
+  const messages = lines.map(message).filter(Boolean);
+  const obstacle = (some) =>
+    BEYOND_THE_BOX.find(([sign]) => some.some((line) => sign.test(line)))?.[1];
+  const reason = lines.length < all.length ? TOO_LONG : obstacle(lines);
+  const causes = reason ? [] : causesOf(messages, lines);
+  if (causes.length) {
+    const isOneTopic = messages.every(({ topic }) => topic === messages[0].topic);
+    return { causes, headline: isOneTopic ? PASTE_TABLE.headlines[messages[0].topic] : "" };
+  }
+  const alone = messages.find((it) => causesOf([it], [it.line]).length && !obstacle([it.line]));
+  const several = alone && "The other lines of this log may change what its messages mean.";
+  return { reason: reason ?? several, line: alone?.line };
+}
+
+// The lessons whose messages hold a pasted word. The id of a module differs in every build.
+function search(text) {
+  const word = /^\W?(\w{6,200})\W?$/.exec(text.trim())?.[1].replace(/_[\da-f]{8}_.*/, "");
+  if (!(word?.length >= 6)) return [];
+  const lessons = Object.keys(PASTE_TABLE.quoted).filter((name) => name in PASTE_TABLE.pages);
+  return lessons.filter((name) => PASTE_TABLE.quoted[name].includes(word));
 }
 
 // Strings among the children become text, never markup.
@@ -103,54 +106,46 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function resultItem({ cause, quote }, index, results) {
-  const { url, title, summary } = PASTE_TABLE.pages[cause];
-  const item = element("li", {}, element("a", { href: url }, title), element("p", {}, summary));
-  if (quote !== results[index - 1]?.quote) item.append(element("samp", {}, `Your line: ${quote}`));
+// A cause that has no lesson gets the note that `linklab explain` prints.
+function resultItem(cause) {
+  const { url, title } = PASTE_TABLE.pages[cause];
+  const note = PASTE_TABLE.notes[cause];
+  const name = note ? element("strong", {}, cause) : element("a", { href: url }, title);
+  const item = element("li", {}, name, note ? element("p", {}, note) : "");
+  item.dataset.cause = cause;
   return item;
 }
 
 const field = document.getElementById("paste-log");
-const statusLine = document.getElementById("paste-status");
-const resultList = document.getElementById("paste-results");
-let latest = 0;
+const part = (name) => document.getElementById(`paste-${name}`);
 
-async function show(text, note = "") {
-  const turn = ++latest;
-  resultList.replaceChildren();
-  resultList.ariaBusy = "true";
-  statusLine.textContent = text.length > MOST_SHOWN ? "Reading…" : "";
-  const isCurrent = () => turn === latest;
-  let results = await rank(text, isCurrent);
-  // A terminal or a mail may have wrapped the message, between words or inside one.
-  for (const joint of text.length > MOST_SHOWN ? [] : [" ", ""]) {
-    if (!results.length) results = await rank(text.replace(/\r?\n/g, joint), isCurrent);
-  }
-  if (!isCurrent()) return;
-  resultList.ariaBusy = "false";
-  if (!text.trim()) return;
-
-  const diagnoser = element("a", { href: "docs/diagnoser.html" }, "diagnoser");
-  statusLine.replaceChildren(
-    note,
-    results.length
-      ? "These fit, best first. A log alone may not settle it; the "
-      : "No message here is one that this page knows, which does not mean that the build is " +
-          "sound. Try the search, or the table below. The ",
-    diagnoser,
-    " also reads your built files.",
-  );
-  resultList.replaceChildren(...results.map(resultItem));
+function show(text) {
+  const { causes = [], headline = "", reason = "", line = "" } = answer(text);
+  const found = causes.length ? [] : search(text).slice(0, MOST_SEARCH_RESULTS);
+  part("answer").hidden = !causes.length;
+  part("search").hidden = !found.length;
+  part("none").hidden = Boolean(causes.length || found.length || !text.trim());
+  part("alone").hidden = !line;
+  part("headline").textContent = headline && `Here ${headline}.`;
+  part("reason").textContent = reason;
+  part("line").textContent = line;
+  part("results").replaceChildren(...causes.map(resultItem));
+  part("found").replaceChildren(...found.map(resultItem));
 }
 
 // mdBook would take the arrow keys to turn the page.
 field.addEventListener("keydown", (event) => event.stopPropagation());
 field.addEventListener("input", () => show(field.value));
+// A browser takes seconds to lay out a very long text in a field.
 field.addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text");
-  if (text.length <= MOST_SHOWN) return;
+  if (text.length <= LONGEST_TEXT) return;
   event.preventDefault();
-  field.value = text.slice(-MOST_SHOWN / 10);
-  show(text, "The whole log was read, although the box shows only its end. ");
+  field.value = "";
+  show(text);
+});
+part("keep").addEventListener("click", () => {
+  field.value = part("line").textContent;
+  show(field.value);
 });
 show(field.value);
