@@ -44,7 +44,8 @@ _KINDS = {
     r"^(?:sm|compute)_\d+$": "compute_30 sm_120",
     r"^Wl,|^fPIC$": "Wl,-z,defs fPIC",
     # Templates, kernels, and names from Fortran or the standard library.
-    r"<|::|^_Z\w*I\w+E|[Kk]ernel|^_Z(?:N?K?S|L?\d(?:sqrt|pow|exp|log|sin|cos|f?abs|floor|ceil))|^_[a-z_]|_$": "",
+    r"<|^_Z\w*I\w+E|[Kk]ernel|^_[a-z_]|_$": "",
+    r"::|^_Z(?:N?K?S|L?\d(?:sqrt|pow|exp|log|sin|cos|f?abs|floor|ceil))": "",
     r"^_Z\w+$": "_Z4stepf _Z8step_gpuf _ZN3air4windE",
     r"^[a-z]\w*$": "step step_gpu",
 }

@@ -108,10 +108,11 @@ function element(tag, properties, ...children) {
 
 // A cause that has no lesson gets the note that `linklab explain` prints.
 function resultItem(cause) {
-  const { url, title } = PASTE_TABLE.pages[cause];
   const note = PASTE_TABLE.notes[cause];
-  const name = note ? element("strong", {}, cause) : element("a", { href: url }, title);
-  const item = element("li", {}, name, note ? element("p", {}, note) : "");
+  const page = PASTE_TABLE.pages[cause];
+  const item = note
+    ? element("li", {}, element("strong", {}, cause), element("p", {}, note))
+    : element("li", {}, element("a", { href: page.url }, page.title));
   item.dataset.cause = cause;
   return item;
 }
