@@ -16,7 +16,8 @@ endif
 ifneq ($(words $(O)),1)
   $(error O must be one folder, with no space in its name)
 endif
-makefile := $(firstword $(MAKEFILE_LIST))
+# An attempt's GNUmakefile only includes its Makefile.
+makefile := $(firstword $(filter Makefile,$(MAKEFILE_LIST)) $(MAKEFILE_LIST))
 # A case's two variants share its src/. An attempt has all its files in its own folder.
 shared_sources := $(if $(filter broken fixed,$(lastword $(path_words))),$(wildcard ../src))
 

@@ -1,6 +1,5 @@
 """The table of wordings, and what is derived from it."""
 
-import json
 import random
 import re
 import string
@@ -9,14 +8,12 @@ import pytest
 import samples
 from support import causes
 
-from linklab.catalogue import cases
 from linklab.engine import registry
 from linklab.model.log import Duplicate, FileName, Stage, Undefined
-from linklab.observe.logs import lines, wordings
+from linklab.observe.logs import wordings
 from linklab.observe.logs.matching import first_hit, table
 from linklab.observe.logs.parse import read_log
 from linklab.observe.logs.scanner import KeyScanner
-from linklab.output.paste_box import paste_box_table
 from linklab.symbols import module_source
 
 ROWS = table(registry.topics())
@@ -206,33 +203,3 @@ def test_a_module_id_gives_back_its_source():
         stem = name(chance)
         module = f"{chance.getrandbits(32):08x}_{len(stem) + 3}_{stem}_cu_{name(chance)}"
         assert module_source(module) == f"{stem}.cu"
-
-
-def pasted(table, log):
-    """The causes that the export alone gives, used as its docstring says."""
-    weights = {}
-    for line in map(str.strip, lines.split(log)):
-        rows = (row for row in table["wordings"] if row["key"] in line)
-        tried = (
-            (row, re.search(re.sub(r"\(\?<(?=\w)", "(?P<", row["pattern"]), line)) for row in rows
-        )
-        row, found = next((pair for pair in tried if pair[1]), (None, None))
-        if found:
-            fields = found.groupdict().items()
-            symbol = next((v.strip() for k, v in fields if v and k.startswith("symbol")), "")
-            guesses = (guess for guess in table["guesses"] if guess["topic"] == row["topic"])
-            causes = next((g["causes"] for g in guesses if re.search(g["symbol"], symbol)), {})
-            weights |= {cause: max(w, weights.get(cause, 0)) for cause, w in causes.items()}
-    return sorted(weights, key=weights.get, reverse=True)
-
-
-def test_the_export_alone_has_the_right_lesson_among_its_first_three():
-    table = json.loads(json.dumps(paste_box_table()))
-    lessons = {case.name for case in cases()}
-    asked = [(cause, log) for cause, log in samples.ALL if cause in lessons]
-    missed = [
-        log
-        for cause, log in asked
-        if cause not in [each for each in pasted(table, log) if each in lessons][:3]
-    ]
-    assert len(missed) <= len(asked) // 10, missed

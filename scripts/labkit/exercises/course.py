@@ -43,7 +43,8 @@ def start_exercise(exercise: Exercise) -> None:
         say(f"Your attempt is just as you left it, in {attempt.name}/.")
     else:
         say(f"The files are in {attempt.name}/:")
-        say("  ".join(sorted(path.name for path in attempt.folder.glob("[!.]*"))), "  ")
+        names = {path.name for path in attempt.folder.glob("[!.]*")} - {"GNUmakefile"}
+        say("  ".join(sorted(names)), "  ")
     print()
     # Plain `make watch` would go on to the course's next exercise.
     watch = "watch" if exercise in course_order() else f"watch-{exercise.key}"
@@ -75,10 +76,16 @@ def upcoming() -> Exercise | None:
 
 
 def next_exercise() -> None:
+    while (exercise := upcoming()) and (reason := exercise.out_of_reach()):
+        with locked(exercise.workshop):
+            if not (attempt := Attempt(exercise)).exists():
+                attempt.create()
+            attempt.record(replace(attempt.progress(), state="unverified"))
+        say(f"Exercise {exercise.key} cannot be done with these tools: {reason}.", colour="yellow")
     if unverified := [c.key for c in course_order() if Attempt(c).state() == "unverified"]:
         say(f"Passed over, as not verified here: {', '.join(unverified)}.", colour="yellow")
         print()
-    if exercise := upcoming():
+    if exercise:
         _open_chapter(exercise)
         start_exercise(exercise)
     else:

@@ -88,6 +88,7 @@ NEEDS: dict[str, Callable[[Toolchain], object]] = {
     "cmake": lambda _: tools.cmake(),
     "cuobjdump": require_cuobjdump,
 }
+NEVER_FETCHED = ("lto", "older-arch", "ptx-driver")
 
 # The variables that mk/extras.mk asks for when a recipe first uses them, quoted for the shell.
 MAKE_VARIABLES: dict[str, Callable[[Toolchain], str]] = {

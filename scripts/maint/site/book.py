@@ -14,7 +14,6 @@ from labkit.folders import BUILD, ROOT, locked
 from labkit.markdown import first_paragraph, sections
 from labkit.toolchain.fetch import fetch
 from linklab.catalogue import Case, cases, find_case
-from linklab.engine.registry import causes
 from linklab.output.paste_box import paste_box_table
 from maint.site.manuscript import LISTINGS, Manuscript
 
@@ -122,17 +121,14 @@ def _front_page() -> str:
 
 
 def _paste_box(taught: list[Case]) -> str:
-    """The box's code, after its data. A cause with no lesson is explained in the box itself."""
+    """The box's code, after its data."""
     pages = {
-        name: {"url": "docs/diagnoser.html", "title": name, "summary": f"{cause.note} {cause.fix}"}
-        for name, cause in causes().items()
-    }
-    for case in taught:
-        pages[case.name] = {
+        case.name: {
             "url": f"cases/{case.directory.name}/index.html",
             "title": first_paragraph(f"Case {case.number}: {case.title}"),
-            "summary": first_paragraph(sections(case.lesson)[""]),
         }
+        for case in taught
+    }
     table = json.dumps({**paste_box_table(), "pages": pages})
     return f"const PASTE_TABLE = {table};\n{(_ASSETS / 'paste-box.js').read_text('utf-8')}"
 

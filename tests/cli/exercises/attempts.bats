@@ -109,3 +109,18 @@ load ../../exercise
   prints '^Exercise 2' lab next_one
   shows 'not verified here: 3'
 }
+
+@test "next passes over an exercise that these tools cannot do, and says why" {
+  export LAB_WORK=$BATS_TEST_TMPDIR/work
+  local folder
+  for folder in "$ROOT"/cases/{0[1-578],15,29}-*; do
+    mkdir -p "$LAB_WORK/${folder##*/}"
+    echo '{"format": 1, "state": "solved", "hints": 0}' >"$LAB_WORK/${folder##*/}/.progress.json"
+  done
+  if lab need lto; then
+    prints '^Exercise 34$' lab next_one
+  else
+    prints '^Exercise 9$' lab next_one
+    says 'Exercise 34 cannot be done with these tools: .*LTO.*CUDA='
+  fi
+}
