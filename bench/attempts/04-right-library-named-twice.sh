@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# The student repeated -lcudautilities at the end and left the first one where it was, which is right because the second mention comes after the objects that need it.
+# The student named the library again after the objects and left an nm command in the recipe, which is right because the second mention supplies the function.
 set -euo pipefail
 
-sed -i '/^app:/{n;s/-lcudart/-lcudautilities -lcudart/}' Makefile
+sed -i -f - Makefile <<'EOF'
+/^app:/a\\tnm -C libcudautilities.a | grep cuCangle
+s/main.o dlink.o $(LDFLAGS)/main.o dlink.o -lcudautilities $(LDFLAGS)/
+EOF

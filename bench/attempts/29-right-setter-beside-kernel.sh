@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# The student moved the weights into grey.cu and uploads them through a setter in that file, which is right because the upload and the kernel now use one variable.
+# The student moved the weights and their upload into grey.cu and left a print of the values, which is right because the kernel reads the array that is written.
 set -euo pipefail
 
-sed -i 's/^static __constant__.*/cudaError_t set_weights(const float* rgb);/' grey.cuh
-sed -i -f - grey.cu <<'EOF'
-/^__global__/i\
-static __constant__ float weights[3];\
-\
-cudaError_t set_weights(const float* rgb) {\
-  return cudaMemcpyToSymbol(weights, rgb, 3 * sizeof(float));\
-}\
-
+sed -i -f - grey.cuh <<'EOF'
+s/^static __constant__.*/cudaError_t set_weights(const float* w);/
 EOF
-sed -i 's/cudaMemcpyToSymbol(weights, luma, sizeof luma)/set_weights(luma)/' main.cu
+sed -i -f - grey.cu <<'EOF'
+/#include/a\\nstatic __constant__ float weights[3];\n\ncudaError_t set_weights(const float* w) {\n  return cudaMemcpyToSymbol(weights, w, 3 * sizeof(float));\n}
+EOF
+sed -i -f - main.cu <<'EOF'
+s/cudaMemcpyToSymbol(weights, luma, sizeof luma)/set_weights(luma)/
+EOF
+sed -i -f - main.cu <<'EOF'
+/set_weights/a\  printf("sent %f %f %f\\n", luma[0], luma[1], luma[2]);
+EOF

@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
-# The student turned the global into a function-local static, which is right because the kernel is now launched after main starts, whatever the link order.
+# The student made the object a function-local static and left a print in main, which is right because the launch now comes after registration.
 set -euo pipefail
 
 sed -i -f - main.cpp <<'EOF'
-/^const Checksum checksum;/c\
-static const Checksum& checksum() {\
-  static const Checksum instance;\
-  return instance;\
-}
-s/checksum\.of(/checksum().of(/
+s/^const Checksum checksum;/static const Checksum\& checksum() {\n  static const Checksum instance;\n  return instance;\n}/
+s/checksum\.of/checksum().of/
+/^int main/a\  printf("in main\\n");
 EOF

@@ -106,7 +106,7 @@ class CaseExercise(Exercise):
         return next(filter(None, (lacking(need, current_toolchain()) for need in needs)), "")
 
     def _other_fault(self, attempt: Path) -> Judgement | None:
-        """The last verdict, if it found fault with something that the exercise did not begin with."""
+        """The last verdict, if it was about a fault that the exercise did not begin with."""
         record = self.last_check(attempt)
         last = Judgement(**json.loads(record.read_bytes())) if record.exists() else None
         return last if last and last.state == "started" and not last.as_given else None
