@@ -23,6 +23,15 @@ def blocks(markdown: str, language: str) -> list[Block]:
     return [Block(tag, text) for name, tag, text in _FENCE.findall(markdown) if name == language]
 
 
+def excerpts(markdown: str) -> list[tuple[str, Block]]:
+    """Each block of source, whose tag names its file, with the paragraph that introduces it."""
+    return [
+        (markdown[: fence.start()].rstrip().rpartition("\n\n")[2], Block(fence[2], fence[3]))
+        for fence in _FENCE.finditer(markdown)
+        if fence[1] in ("cmake", "cpp", "make") and fence[2]
+    ]
+
+
 def sections(markdown: str) -> dict[str, str]:
     """The text under each `## ` heading. What lies between the title and the first is ""."""
     intro, *rest = re.split(r"^## (.*)\n", re.sub(r"\A# .*\n", "", markdown), flags=re.MULTILINE)

@@ -7,12 +7,13 @@ import pytest
 from labkit.cases.build import VARIANTS, variant_files
 from labkit.cases.expectation import STEPS, read_expectation
 from labkit.folders import ROOT
-from labkit.markdown import blocks, generated, sections
+from labkit.markdown import blocks, excerpts, generated, sections
 from linklab.catalogue import cases
 from maint.pages import error_index
 
 HEADINGS = (
-    "The error|The fix|In CMake|The layout|Why it fails|See it yourself|Look-alikes|Go further"
+    "The error|The cause|The fix|In CMake|The layout|Why it fails|See it yourself|Look-alikes|"
+    "Go further"
 )
 TAGS = r"|gpu|msvc|record|(cuda|linker|driver) *[<>=].*"
 every_case = pytest.mark.parametrize("case", cases(), ids=lambda case: case.directory.name)
@@ -31,11 +32,40 @@ def test_a_lesson_has_its_shape(case):
     assert case.lesson.startswith(f"# Case {case.number}: ")
     assert len(case.title) <= 90
     assert [name for name in parts if name not in ("", "In Visual Studio")] == HEADINGS.split("|")
-    assert case.lesson.splitlines().index("## The fix") < 32
+    assert not parts[""].strip()
+    assert re.search(r"```(\w+)", parts["The error"])[1] == "text"
+    assert "\n\n" not in parts["The cause"].strip()
+    assert case.lesson.splitlines().index("## The fix") < 56
     assert "docs/primer.md#" in parts["Go further"]
     assert "exercise.md" in parts["Go further"]
     for block in blocks(case.lesson, "text") + blocks(case.lesson, "console"):
         assert re.fullmatch(TAGS, block.tag)
+
+
+@every_case
+def test_a_lesson_shows_the_faulty_lines_as_the_broken_variant_has_them(case):
+    files = variant_files(case, "broken")
+    quoted = excerpts(sections(case.lesson)["The error"])
+    lines = [line for _, block in quoted for line in block.text.splitlines() if line.strip("…")]
+    assert 3 <= len(lines) <= 10
+    for sentence, block in excerpts(case.lesson):
+        path = files[block.tag]
+        assert f"[`{block.tag}`]({path.relative_to(case.directory)})" in sentence
+        assert is_excerpt(block.text, path.read_text()), block.text
+
+
+def is_excerpt(quote, source):
+    """Whole lines that follow each other, except where a line of `…` stands for one or more."""
+    lines = quote.splitlines(keepends=True)
+    pattern = "".join(r"(?:.*\n)+" if line == "…\n" else re.escape(line) for line in lines)
+    return bool(re.search(f"(?m)^{pattern}", source))
+
+
+def test_an_excerpt_may_not_change_or_reorder_lines_or_leave_one_out_unmarked():
+    source = "one\ntwo\nthree\n"
+    assert is_excerpt("two\nthree\n", source) and is_excerpt("one\n…\nthree\n", source)
+    for wrong in ("one\nthree\n", "wo\n", "tw\n", "three\n…\none\n", "one\n…\ntwo\n"):
+        assert not is_excerpt(wrong, source)
 
 
 @every_case

@@ -55,7 +55,7 @@ def _readme(case: Case) -> str:
     expected = read_expectation(case)
     paragraphs = [
         f"# CUDA Link Lab, case {case.number}: {case.title}",
-        first_paragraph(sections(case.lesson)[""]),
+        first_paragraph(sections(case.lesson)["The cause"]),
         f"It needs: {', '.join(['make', 'nvcc', 'g++', *expected.needs])}. It builds for your GPU, "
         "or for sm_90 if there is none. `ARCH=sm_86`, `NVCC=path` and `CXX=path` choose otherwise.",
         "```sh\n"

@@ -27,7 +27,7 @@ def walk_through(case: Case) -> None:
     say(f"Case {case.number}: {case.title}", colour="bold")
     say(describe(toolchain), colour="dim")
     print()
-    say(first_paragraph(sections(case.lesson)[""]))
+    say(first_paragraph(sections(case.lesson)["The cause"]))
     expected = expectation_here(case, toolchain)
 
     folder = BUILD / case.directory.name

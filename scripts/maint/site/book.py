@@ -117,7 +117,7 @@ def _paste_box(taught: list[Case]) -> str:
         pages[case.name] = {
             "url": f"cases/{case.directory.name}/index.html",
             "title": first_paragraph(f"Case {case.number}: {case.title}"),
-            "summary": first_paragraph(sections(case.lesson)[""]),
+            "summary": first_paragraph(sections(case.lesson)["The cause"]),
         }
     table = json.dumps({**paste_box_table(), "pages": pages})
     return f"const PASTE_TABLE = {table};\n{(_ASSETS / 'paste-box.js').read_text('utf-8')}"
