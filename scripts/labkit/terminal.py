@@ -1,12 +1,13 @@
-"""Text for people: colour on a terminal only, and lines that fit 80 columns."""
+"""Text for people: colour on a terminal only, and lines that fit it, up to 100 columns."""
 
 import os
+import shutil
 import sys
 import textwrap
 
 from labkit.toolchain.choice import Toolchain
 
-WIDTH = 80
+WIDTH = max(40, min(100, shutil.get_terminal_size((100, 50)).columns))
 _CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "cyan": "1;36"}
 
 
@@ -18,15 +19,12 @@ def paint(text: str, colour: str) -> str:
 
 
 def say(text: str, first: str = "", rest: str | None = None, colour: str = "") -> None:
-    """Prints one paragraph. A long symbol moves to the next line before it is cut."""
+    """Prints one paragraph. A word that is wider than a line is left whole."""
     indent = first if rest is None else rest
     wrapper = textwrap.TextWrapper(
         WIDTH, first, indent, break_on_hyphens=False, break_long_words=False
     )
     for line in wrapper.wrap(text) or [""]:
-        while len(line) > WIDTH:
-            print(paint(line[:WIDTH], colour))
-            line = indent + line[WIDTH:]
         print(paint(line, colour), flush=True)
 
 

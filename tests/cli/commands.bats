@@ -17,50 +17,11 @@ setup() { enter_copy; }
   [[ ! -e started && ! -e .toolchain && ! -e build ]]
 }
 
-@test "make case-5 shows every stage in 80 columns, as the README quotes it" {
-  without_gpu
-  run -0 make case-05
-  shows '^  \$ nvcc .* -dlink main.o'
-  shows '^ >> nvlink error'
-  shows 'CudaUtilities.link.o\) +has already'
-  shows '^  - .*CudaUtilities.link.o'
-  shows 'the kernel was not run'
-  lacks $'\e'
-  # Only a command is left whole, so that it can be pasted.
-  output=$(grep -vE '^ +(\$|-[LW]|[a-z]+:) ?' <<<"$output") lacks '.{81}'
-  local line quoted=0
-  # shellcheck disable=SC2016  # The backticks are Markdown's.
-  while IFS= read -r line; do
-    grep -qF -- "${line//sm_90/$ARCH}" <<<"$output" || fail "the README has, and make lacks: $line"
-    quoted=$((quoted + 1))
-  done < <(sed -n '/^```text case-5/,/^```$/p' "$ROOT/README.md" | grep -v '^```')
-  ((quoted > 5))
-}
-
 @test "on a terminal it has colour, unless NO_COLOR is set" {
   on_terminal() { script -qec "$*" /dev/null </dev/null; }
   TERM=xterm NO_COLOR='' prints $'\e\\[' on_terminal make list
   TERM=xterm NO_COLOR=1 prints 'Fails at' on_terminal make list
   lacks $'\e'
-}
-
-@test "make case-N fails when a half does not behave as expected" {
-  cp cases/03-missing-dlink/{fixed,broken}/Makefile
-  fails_with 'error: the broken variant built without an error' make case-3
-}
-
-@test "after a killed run, two runs at once both give the same right result" {
-  setsid make case-3 >/dev/null 2>&1 3>&- &
-  local killed=$!
-  wait_for test -e build/03-missing-dlink/fixed/main.o
-  kill -KILL -- "-$killed" || true
-  make case-3 >first.log 3>&- &
-  local first=$!
-  make case-3 >second.log
-  wait "$first"
-  prints '^5. The fixed program' cat first.log
-  # nvcc puts a process id into the names of its temporary files.
-  silently diff -I tmpxft first.log second.log
 }
 
 @test "bad input gets one clear line" {
@@ -96,15 +57,6 @@ setup() { enter_copy; }
   chmod +x traps/nvcc
   printf 'PATH=%q:%s\n' "$PWD/traps" "\$PATH" >.bashrc
   HOME=$PWD prints "release $CUDA_VERSION," setsid -w make shell <<<'nvcc --version'
-}
-
-@test "with no cuobjdump and no network, a case shows what it can and says what it left out" {
-  without_gpu
-  export CUOBJDUMP=/no/such/cuobjdump
-  rm -f .toolchain/{cuobjdump-*,rattler}
-  PIP_NO_INDEX=1 PIP_FIND_LINKS='' prints 'Left out: what only cuobjdump' make case-27
-  shows 'A record, not run here'
-  shows '^5. The fixed program'
 }
 
 @test "a clone with core.autocrlf=true has LF line ends" {

@@ -1,67 +1,88 @@
-"""Shows builds, programs and diffs in 80 columns."""
+"""Shows commands, their output and source. With V=1, nothing is cut short or left out."""
 
 import difflib
 import re
 
-from labkit.cases.build import Build, TracedCommand, changed_files
-from labkit.cases.verdict import Run, run_program
+from labkit.cases.abridging import left_out, lines_to_keep, short_paths, short_words
+from labkit.cases.build import TracedCommand, changed_files
+from labkit.environment import switched_on
+from labkit.markdown import excerpts, first_paragraph, sections
 from labkit.terminal import WIDTH, paint, say
+from labkit.toolchain.config import current_toolchain
 from linklab.catalogue import Case
 from linklab.text import printable
 
 _MOST_LINES = 14
-_NOISE = re.compile(r"g?make(\[\d+\])?: |\[ *\d+%\] Built target|\s*$")
+_NOISE = re.compile(r"g?make(\[\d+\])?: |\[ *\d+%\] Built target")
 
 
-def show_step(step: TracedCommand, key: str = "") -> None:
+def in_full() -> bool:
+    return switched_on("LAB_V")
+
+
+def show_step(step: TracedCommand, key: str = "", *, brief: bool = False) -> None:
     """A command with its output. The first line that matches `key` is marked."""
     if step.command.startswith("#"):
         say(step.command, "  ")
     elif step.command:
         show_command(step.command)
-    show_output(step.output, key)
+    show_output(step.output, key, brief=brief)
 
 
 def show_command(command: str) -> None:
-    """As it ran, broken between words in a way that the shell accepts."""
+    """Broken between words in a way that the shell accepts."""
     lines = ["  $"]
-    for word in re.findall(r"""(?:[^\s'"]|'[^']*'|"[^"]*"|['"])+""", printable(command)):
+    for word in re.findall(r"""(?:[^\s'"]|'[^']*'|"[^"]*"|['"])+""", _readable(command)):
         if len(lines[-1]) + len(word) + 3 > WIDTH and len(lines[-1]) > 5:
             lines.append("     ")
         lines[-1] += f" {word}"
     print(" \\\n".join(lines), flush=True)
 
 
-def show_output(output: str, key: str = "") -> None:
-    """Long output is cut down to the lines around the marked one."""
-    lines = [printable(line.expandtabs()) for line in output.splitlines() if not _NOISE.match(line)]
+def show_output(output: str, key: str = "", *, brief: bool = False) -> None:
+    """Long output is cut down to its errors and, if `brief`, to the marked line alone."""
+    lines = [line.expandtabs() for line in output.splitlines() if line.strip()]
+    if not brief and not in_full():
+        lines = [line for line in lines if not _NOISE.match(line)]
     marked = next((i for i, line in enumerate(lines) if key and re.search(key, line)), -1)
-    start = max(0, min(marked - _MOST_LINES + 3, len(lines) - _MOST_LINES))
-    end = start + _MOST_LINES
-    if start:
-        say(f"({start} more lines)", "    ", colour="dim")
-    for index, line in enumerate(lines[start:end], start):
+    kept = {marked} if brief and marked >= 0 else lines_to_keep(lines, marked, _MOST_LINES)
+    # To say that one line is left out takes as much room as to show it.
+    if in_full() or len(lines) - len(kept) == 1:
+        kept = set(range(len(lines)))
+    for index in sorted(kept):
+        line = _readable(lines[index])
+        if brief and not in_full():
+            line = short_words(line, WIDTH - 8)
         if index == marked:
             say(line, " >> ", " >>     ", "red")
         else:
             say(line, "    ", "        ")
-    if lines[end:]:
-        say(f"({len(lines[end:])} more lines)", "    ", colour="dim")
+    if len(lines) > len(kept):
+        say(left_out(len(lines) - len(kept), "other line"), "    ", colour="dim")
 
 
-def run_and_show(build: Build, key: str = "") -> Run:
-    run = run_program(build.products / "app")
-    show_step(TracedCommand("./app", run.output), key)
-    return run
+def show_faulty_lines(case: Case) -> None:
+    """The lesson's excerpts, which a test holds to the broken variant's files."""
+    for sentence, block in excerpts(sections(case.lesson)["The error"]):
+        say(first_paragraph(sentence), "  ")
+        for line in filter(None, block.text.splitlines()):
+            _show_source(line, " ", "bold")
 
 
 def show_fix(case: Case) -> None:
     """The diff from broken/ to fixed/."""
     for name, old, new in changed_files(case):
         print(paint(f"  {name}{'' if old else ' (new)'}{'' if new else ' (gone)'}", "bold"))
-        for line in list(difflib.unified_diff(old, new, n=1, lineterm=""))[3:]:
+        for line in list(difflib.unified_diff(old, new, n=3 if in_full() else 1, lineterm=""))[3:]:
             if line.startswith("@@"):
-                say("...", "    ", colour="dim")
-            elif line.strip():
-                colour = {"-": "red", "+": "green"}.get(line[0], "")
-                say(line[1:].expandtabs(4), f"  {line[0]} ", f"  {line[0]}         ", colour)
+                _show_source("…", " ", "dim")
+            elif line[1:].strip():
+                _show_source(line[1:], line[0], {"-": "red", "+": "green"}.get(line[0], ""))
+
+
+def _show_source(line: str, sign: str, colour: str) -> None:
+    say(line.expandtabs(4), f"  {sign} ", f"  {sign}         ", colour)
+
+
+def _readable(text: str) -> str:
+    return printable(text if in_full() else short_paths(text, current_toolchain().toolkit))

@@ -1,7 +1,9 @@
 """The checks that tests/helpers.bash calls by name. Each passes, or raises."""
 
+import io
 import os
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,6 +78,22 @@ class CaseChecks:
         self._check_quoted_errors({""}, output)
         console = applicable(blocks(self.case.lesson, "console"), self.toolchain, {""})
         check_transcript(console, self.toolchain, TEST_BUILD)
+        if self.case.number <= 7:
+            self.walkthrough()
+
+    def walkthrough(self) -> None:
+        """`make case-N` fits 50 lines of 100 columns, and would if a GPU ran the program."""
+        os.environ |= {"COLUMNS": "100", "LAB_V": ""}
+        from labkit.cases.walkthrough import show_case
+
+        with redirect_stdout(io.StringIO()) as screen:
+            show_case(self.case, self.expected, self.toolchain, self.built)
+        # The last line repeats the user's settings, which may be paths of any length.
+        *lines, _ = screen.getvalue().splitlines()
+        until_run = len(lines) - lines[::-1].index("  $ ./app")
+        on_gpu = until_run + len(f"GPU:\n{self.expected.output}\nThe lesson".splitlines())
+        if max(len(lines), on_gpu) + 1 > 50 or max(map(len, lines)) > 100:
+            raise Mismatch(f"the walkthrough does not fit one screen:\n{screen.getvalue()}")
 
     def graphs(self) -> None:
         from labkit.cases.diagnosing import graphs_of
