@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from labkit.cases import presentation
-from labkit.cases.presentation import show_command, show_output
+from labkit.cases.presentation import show_command, show_fix, show_output
 from labkit.terminal import WIDTH, say
+from linklab.catalogue import find_case
 
 HOME = "/home/a student/toolkits/cuda-13.0"
 SYMBOL = "_Z" + "long" * 40 + "end"
@@ -42,6 +43,15 @@ def test_an_error_after_many_other_lines_is_shown(capsys, key):
     *shown, last = capsys.readouterr().out.splitlines()
     assert "error: expected a ;" in shown[-1]
     assert last.strip() == f"… {41 - len(shown)} other lines"
+
+
+def test_a_fix_folds_a_long_run_of_removed_lines_unless_v_is_given(capsys, monkeypatch):
+    show_fix(find_case("size-mismatch"))
+    folded = capsys.readouterr().out
+    assert "  - struct Tariff {\n  - … 4 more lines\n" in folded and "+   int per_km;" in folded
+    monkeypatch.setenv("LAB_V", "1")
+    show_fix(find_case("size-mismatch"))
+    assert "-   int per_minute;" in capsys.readouterr().out
 
 
 def test_with_v_nothing_is_cut(capsys, monkeypatch):

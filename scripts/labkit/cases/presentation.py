@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import groupby
 
 from labkit.cases.abridging import left_out, lines_to_keep, short_paths, short_words
 from labkit.cases.build import TracedCommand, changed_files
@@ -13,6 +14,7 @@ from linklab.catalogue import Case
 from linklab.text import printable
 
 _MOST_LINES = 14
+_MOST_REMOVED = 4
 _NOISE = re.compile(r"g?make(\[\d+\])?: |\[ *\d+%\] Built target")
 
 
@@ -73,11 +75,14 @@ def show_fix(case: Case) -> None:
     """The diff from broken/ to fixed/."""
     for name, old, new in changed_files(case):
         print(paint(f"  {name}{'' if old else ' (new)'}{'' if new else ' (gone)'}", "bold"))
-        for line in list(difflib.unified_diff(old, new, n=3 if in_full() else 1, lineterm=""))[3:]:
-            if line.startswith("@@"):
-                _show_source("…", " ", "dim")
-            elif line[1:].strip():
-                _show_source(line[1:], line[0], {"-": "red", "+": "green"}.get(line[0], ""))
+        diff = list(difflib.unified_diff(old, new, n=3 if in_full() else 1, lineterm=""))[3:]
+        diff = [" …" if line.startswith("@@") else line for line in diff if line[1:].strip()]
+        for sign, run in groupby(diff, lambda line: line[0]):
+            lines = [line[1:] for line in run]
+            if sign == "-" and len(lines) > _MOST_REMOVED and not in_full():
+                lines[1:] = [left_out(len(lines) - 1, "more line")]
+            for line in lines:
+                _show_source(line, sign, {"-": "red", "+": "green"}.get(sign, ""))
 
 
 def _show_source(line: str, sign: str, colour: str) -> None:
