@@ -36,7 +36,7 @@ def test_a_lesson_has_its_shape(case):
     assert re.search(r"```(\w+)", parts["The error"])[1] == "text"
     assert "\n\n" not in parts["The cause"].strip()
     assert case.lesson.splitlines().index("## The fix") < 56
-    assert "docs/primer.md#" in parts["Go further"]
+    assert re.search(r"docs/(primer|course/.+)\.md#", parts["Go further"])
     assert "exercise.md" in parts["Go further"]
     for block in blocks(case.lesson, "text") + blocks(case.lesson, "console"):
         assert re.fullmatch(TAGS, block.tag)
