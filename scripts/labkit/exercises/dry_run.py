@@ -20,7 +20,7 @@ from labkit.toolchain.toolkit import digest
 _SOURCE = Path(__file__).with_name("stand_in.cpp")
 _COMPARED = re.compile(r"compared (\S+) with (\S+) within (\S+): (.*)\n")
 _SECONDS = 20
-_STACK_LIMIT, _PRINTF_LIMIT = "0", "1"
+_STACK_LIMIT, _PRINTF_LIMIT, _HEAP_LIMIT = "0", "1", "2"
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,10 @@ def _read(
                 uploaded += int(size)
             case ["main" | "upload" | "download", *_]:
                 pass  # These are for an exercise's own checks.
-            case ["limit", limit, _] if limit == _PRINTF_LIMIT:
-                pass
+            case ["limit", limit, size] if limit in (_PRINTF_LIMIT, _HEAP_LIMIT):
+                # No exercise's kernel allocates, but a GPU refuses a limit that is huge.
+                if int(size) > 1 << 30:
+                    return DryRun(obstacle="it sets a limit of more than 1 GiB")
             case ["image", image, *path]:
                 library = (home / " ".join(path)).resolve()
                 libraries[int(image)] = os.path.relpath(library, home) if path else ""
@@ -143,7 +145,7 @@ def _read(
                     Launch(kernel, libraries[n], n, *shape, stack, tuple(arguments), code)
                 )
             case _:
-                return DryRun(obstacle="it changes a limit other than the stack's")
+                return DryRun(obstacle="it changes a limit that no exercise needs")
     if run.status and not libraries:
         return DryRun(obstacle="no CUDA runtime is among its symbols, as when it is stripped")
     # The capstone compares the made-up picture with its own, and rightly calls it wrong.

@@ -1,4 +1,4 @@
-"""`make bench-capstone`: what each layout of the renderer costs, as capstone/README.md has it."""
+"""`make bench-capstone`: what each layout of the renderer costs, for docs/measurements.md."""
 
 import os
 import re
@@ -45,7 +45,7 @@ def bench_capstone() -> None:
     ]
     report = f"\nMeasured on {date.today()} with {describe(toolchain)}.\n\n{table([HEADER, *rows])}"
     print(f"{report}\n")
-    update_page(ROOT / "capstone" / "README.md", "cost", f"{report}\n\n")
+    update_page(ROOT / "docs" / "measurements.md", "capstone", f"{report}\n\n")
 
 
 def build_costs(copy: Path, layout: str, cores: list[int]) -> list[str]:

@@ -1,4 +1,4 @@
-"""`make bench`: what whole-program, rdc and device LTO builds each cost, as docs/cost.md has it."""
+"""`make bench`: what whole-program, rdc and device LTO builds cost, for docs/measurements.md."""
 
 import platform
 import re
@@ -66,7 +66,7 @@ def run_bench() -> None:
     if quick:
         say("QUICK=1 only checks that the benchmark works; do not rely on its times.")
     if record:
-        update_page(ROOT / "docs" / "cost.md", "cost", report)
+        update_page(ROOT / "docs" / "measurements.md", "cost", report)
 
 
 def left_out(toolchain: Toolchain) -> dict[str, str]:
