@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# `make bench` and docs/cost.md. No test asserts a time.
+# `make bench` and its part of docs/measurements.md. No test asserts a time.
 
 load ../helpers
 
@@ -79,8 +79,8 @@ callers() {
 }
 
 @test "RECORD=1 refuses anything less than a full run on a GPU" {
-  before=$(cksum docs/cost.*)
+  before=$(cksum docs/measurements.md)
   fails_with 'RECORD=1 needs a full run.*no GPU' env CUDA_VISIBLE_DEVICES= make bench RECORD=1 QUICK=0
   fails_with 'leave out QUICK=1' make bench RECORD=1 QUICK=1
-  [[ $(cksum docs/cost.*) == "$before" ]]
+  [[ $(cksum docs/measurements.md) == "$before" ]]
 }
