@@ -10,7 +10,7 @@ from labkit.cases.presentation import show_step
 from labkit.exercises.attempt import Attempt, Progress, shown
 from labkit.exercises.exercise import Exercise
 from labkit.exercises.hints import LAST_HINT
-from labkit.exercises.judge import Judgement
+from labkit.exercises.judge import ERROR_LINE, Judgement
 from labkit.exercises.order import chapter_of, course_order
 from labkit.exercises.projects import MysteryExercise
 from labkit.failures import LabError, NoGpu, Unavailable
@@ -140,7 +140,7 @@ def _say_how_to_settle(exercise: Exercise, toolchain: Toolchain) -> None:
         toolchain.gpu.absent
     )
     say(
-        f"It may be right or wrong. To settle it, {gpu}undo what that sentence names and check "
+        f"It may be right or wrong. To settle it, {gpu}undo that change and check "
         f"again. `make hint-{exercise.key}` leads to a fix that can be verified here."
     )
     if exercise in course_order():
@@ -206,4 +206,4 @@ def _show_step(step: TracedCommand, key: str) -> None:
     if reused := re.search(r" -o (\S+) # reused$", step.command):
         say(f"{reused[1]} is up to date.", "  ", colour="dim")
     else:
-        show_step(step, key)
+        show_step(step, key if re.search(key, step.output) else ERROR_LINE)

@@ -89,7 +89,7 @@ class CaseExercise(Exercise):
         before = self._other_fault(attempt)
         judgement = Workshop(self.case, toolchain).check(attempt, watch)
         write_atomically(self.last_check(attempt), json.dumps(asdict(judgement)))
-        moved_on = judgement.state == "started" and self._other_fault(attempt) != before
+        moved_on = judgement.state != "solved" and self._other_fault(attempt) != before
         return replace(judgement, moved_on=moved_on)
 
     def show_hints(self, count: int, attempt: Path) -> None:
@@ -106,7 +106,7 @@ class CaseExercise(Exercise):
         return next(filter(None, (lacking(need, current_toolchain()) for need in needs)), "")
 
     def _other_fault(self, attempt: Path) -> Judgement | None:
-        """The last verdict, if it was about a fault that the exercise did not begin with."""
+        """The last verdict, if it was about something that the exercise did not begin with."""
         record = self.last_check(attempt)
         last = Judgement(**json.loads(record.read_bytes())) if record.exists() else None
-        return last if last and last.state == "started" and not last.as_given else None
+        return last if last and last.state != "solved" and not last.as_given else None

@@ -33,12 +33,14 @@ def show_hints(case: Case, count: int, attempt: Path, now: Judgement | None) -> 
 
 
 def _show_cause(case: Case, now: Judgement | None) -> None:
-    if not now:
+    if not now or now.cause == case.cause:
         say(_why(case), "  ")
+    elif now.state == "unverified":
+        say("The first error is gone. Look for an edit of yours that the fix did not need.", "  ")
     elif teacher := next((each for each in cases() if each.name == now.cause), None):
         say(f"{_why(teacher)} `make case-{teacher.number}` shows this cause by itself.", "  ")
     else:
-        say("This fault was not in the files that you were given, so look at your own edits.", "  ")
+        say("The files that you were given did not show this, so look at what you changed.", "  ")
         say(f"The fault that you were asked to mend is this. {_why(case)}", "  ")
 
 

@@ -27,6 +27,7 @@ mended() {
   mended 08-missing-rdc
   sed -i s/587/578/ colour.cu
   not_solved 'brightness compiles to other device code.*To settle it|WRONG'
+  prints 'what your last check showed' lab hint 8
   sed -i s/578/587/ colour.cu
   sed -i 's/<<<1, n>>>/<<<1, n \/ 2>>>/' main.cu
   not_solved 'Not solved yet. It builds, but the kernel to_grey gets fewer threads|WRONG'
@@ -51,6 +52,7 @@ mended() {
   prints 'Hint 1 of 3: a nudge' lab hint 8
   sed -i '/^main.o:/{n;s/ -c / -dc /}' Makefile
   not_solved 'The error has changed: now main.o needs device code for brightness.*That is progress'
+  shows '^ >> nvlink error'
   prints 'Hint 1 of 3: what your last check showed' lab hint 8
   says 'colour.o defines it, but was compiled as a whole program'
   lacks 'Hint 2|ptxas'
