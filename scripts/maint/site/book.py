@@ -19,7 +19,10 @@ from maint.site.manuscript import LISTINGS, Manuscript
 
 _ASSETS = Path(__file__).with_name("assets")
 # The reference starts with these. The other pages in docs/ follow by themselves.
-_FIRST_REFERENCES = ["docs/course/README.md", "docs/errors.md", "docs/glossary.md"]
+_FIRST_REFERENCES = [
+    f"docs/{name}.md"
+    for name in ("course/README", "errors", "glossary", "exercises", "teaching", "diagnoser")
+]
 
 
 def build_site(site: Path = BUILD / "site") -> None:
