@@ -10,7 +10,7 @@ unexport LAB_CONFIG LOG FILES HANDINS EXERCISES FORMAT TIME_LIMIT
 .DEFAULT_GOAL := help
 .PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
         bench-capstone bench-cases bench-checks bench-fixes bench-links fetch site docs lint \
-        bench-mysteries dist clean distclean FORCE
+        bench-mysteries bench-suite test-cases dist clean distclean FORCE
 
 MAINT = PYTHONPATH=$(call quote,$(CURDIR))/scripts$${PYTHONPATH:+:$$PYTHONPATH} $(call quote,$(PYTHON)) -m maint
 N = $(call quote,$*)
@@ -96,6 +96,7 @@ inspect:
 ##
 ## Prove and measure
 ##   make test, test-N       every test, or one case's
+##   make test-cases         only the verdicts: broken fails, and fixed works
 ##   make matrix             every case on every supported toolkit
 ##   make bench              what separate compilation costs (docs/cost.md)
 ##   make bench-capstone     what each layout of the capstone costs
@@ -105,12 +106,15 @@ inspect:
 ##   make bench-links        how often its model agrees with the real linkers
 ##   make bench-cases        what make case-N adds to its compiler commands
 ##   make bench-checks       the same for make check-N
-test: export LAB_TESTS := $(call setting,TESTS,)
+##   make bench-suite        what the tests cost, in compiles for each case
+test test-cases bench-suite: export LAB_TESTS := $(call setting,TESTS,)
 test:
 	@$(LAB) test
+test-cases:
+	@$(LAB) verdicts
 test-%: FORCE
 	@$(LAB) test $N
-matrix bench bench-mysteries:
+matrix bench bench-mysteries bench-suite:
 	@$(MAINT) $@
 bench-capstone bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@

@@ -3,7 +3,7 @@
 
 # A user's shell has none of what `make test` has chosen, bar the settings.
 as_a_user() {
-  unset LAB_CONFIG LAB_ASKED CASE CUOBJDUMP REQUIRE_GPU REQUIRE_TOOLS
+  unset LAB_CONFIG LAB_ASKED LAB_TESTS CASE CUOBJDUMP REQUIRE_GPU REQUIRE_TOOLS
 }
 
 # lend_tools FOLDER: gives a checkout the tools that were fetched for this one.

@@ -28,6 +28,7 @@ COMMANDS = {
     **_ABOUT_A_CASE,
     **_ABOUT_AN_EXERCISE,
     **{name: f"labkit.toolchain.commands:{name}" for name in _ABOUT_TOOLS.split()},
+    "verdicts": "labkit.suite.jobs:run_verdicts",
     "listing": "labkit.exercises.listing:list_cases",
     "next_one": "labkit.exercises.course:next_exercise",
     "mystery": "labkit.exercises.course:start_mystery",

@@ -11,6 +11,7 @@ COMMANDS = {
     "bench-checks": "maint.bench.overhead:bench_checks",
     "bench-diagnoser": "maint.bench.diagnoser:bench_diagnoser",
     "bench-mysteries": "maint.bench.mysteries:bench_mysteries",
+    "bench-suite": "maint.bench.suite:bench_suite",
     "docs": "maint.pages:update_pages",
     "matrix": "maint.matrix.sweep:run_matrix",
     "site": "maint.site.book:build_site",

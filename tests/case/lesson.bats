@@ -6,11 +6,9 @@ load ../helpers
 }
 
 @test "lesson: its CMake builds" {
-  need cmake
   verify cmake_build
 }
 
 @test "lesson: its CMake's program is right on the GPU" {
-  need cmake
   verify cmake_run
 }

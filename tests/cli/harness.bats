@@ -58,6 +58,15 @@ END
   fails_with 'builds with a warning' test_of 'fixed: builds'
 }
 
+@test "the fixed variant reuses an object only if it is the same, and keeps its warnings" {
+  echo 'static int unused() { return 0; }' >>"$THREE/src/main.cpp"
+  { cat "$THREE/src/file.cu" && echo 'int only_when_fixed;'; } >"$THREE/fixed/file.cu"
+  fails_with 'builds with a warning' test_of '(broken|fixed: builds)'
+  shows '^ok 1 broken'
+  shows 'a record of what the command printed'
+  prints only_when_fixed nm build/test/03-missing-dlink/fixed/file.o
+}
+
 @test "with no GPU a run skips with the reason, unless REQUIRE_GPU=1" {
   without_gpu
   prints '^ok 1 fixed.* # skip no GPU: .*NVIDIA driver' test_of 'fixed: fills'
@@ -95,6 +104,27 @@ END
   run ! --separate-stderr make test-3
   [[ ${lines[-1]} == '2 passed, 1 failed, 1 skipped' ]]
   shows '^skipped 1: why$'
+}
+
+@test "make test-cases runs only the verdicts, and says what CPU time they took" {
+  printf '@test "%s" {\n%s\n}\n' 'broken: a' true 'fixed: b' 'skip why' 'a claim' false >"$THREE/test.bats"
+  run -0 make test-cases TESTS="$THREE"
+  [[ ${lines[-1]} == '1 passed, 0 failed, 1 skipped' ]]
+  shows '^skipped 1: why$'
+  shows '03-missing-dlink \([0-9]+ s, with [0-9.]+ s of CPU time\)$'
+  shows '^The tests took [0-9.]+ s of CPU time'
+}
+
+@test "make bench-suite gives the cost of each part, and only from an empty build/" {
+  mkdir -p tests/cli/recipes
+  printf '@test "broken: a" {\ntrue\n}\n' | tee "$THREE/test.bats" >tests/cli/recipes/one.bats
+  # It compiles on every core that it may use, and one is enough here.
+  taskset -cp "$(taskset -cp $$ | grep -oE '[0-9]+$')" "$BASHPID"
+  local figures=' +\| [0-9]+ +\| [0-9.]+ +\|$'
+  prints "^\| .make test-cases.$figures" make bench-suite TESTS="$THREE tests/cli/recipes"
+  shows "^\| recipes$figures"
+  shows '^2 passed, 0 failed, 0 skipped$'
+  one_clear_line 'run .make clean. first' make bench-suite
 }
 
 @test "TESTS chooses what make test runs, and a name that fits nothing is an error" {

@@ -23,6 +23,15 @@ class TestResult:
     details: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """Of one job."""
+
+    results: list[TestResult]
+    seconds: float
+    cpu_seconds: float
+
+
 def read_tap(output: str, status: int) -> list[TestResult]:
     """Bats's results. A run that ends early, or fails with no failed test, adds a failure."""
     results: list[TestResult] = []
@@ -70,13 +79,13 @@ def show_results(heading: str, results: list[TestResult]) -> None:
     sys.stdout.flush()
 
 
-def summarise(by_job: dict[str, list[TestResult]]) -> int:
-    results = [result for results in by_job.values() for result in results]
-    print()
+def summarise(by_job: dict[str, Outcome]) -> int:
+    results = [result for own in by_job.values() for result in own.results]
+    print(f"\nThe tests took {sum(own.cpu_seconds for own in by_job.values()):.1f} s of CPU time.")
     for reason, count in Counter(r.reason for r in results if r.state == "skipped").most_common():
         print(f"{paint('skipped', 'yellow')} {count}: {reason}")
     for job, own in by_job.items():
-        for result in own:
+        for result in own.results:
             if result.state == "failed":
                 print(f"{paint('failed', 'red')} {job}: {result.name}")
     counts = Counter(result.state for result in results)

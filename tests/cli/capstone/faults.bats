@@ -17,10 +17,6 @@ try_kinds() {
 @test "so does each fault of the picture, on the GPU" { try_kinds picture symptom; }
 
 @test "with no GPU, the faults that take one to see still start unsolved" {
-  if [[ -n $(nvidia-smi -L 2>/dev/null) ]]; then
-    unset LAB_CONFIG REQUIRE_GPU
-    export CUDA_VISIBLE_DEVICES=-1
-  fi
   try_kinds launch unsolved
   try_kinds picture unsolved
 }

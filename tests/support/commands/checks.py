@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cmake_project import build_advice
 from labkit.cases import verdict
-from labkit.cases.build import VARIANTS, Build, build_variant
+from labkit.cases.build import VARIANTS, Build
 from labkit.cases.expectation import Expectation, expectation_here, read_expectation
 from labkit.failures import Mismatch
 from labkit.folders import TEST_BUILD
@@ -16,6 +16,7 @@ from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
 from linklab.catalogue import Case, find_case
 from transcript import applicable, check_quote, check_transcript
+from variants import build_for_tests
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class CaseChecks:
     def built(self, variant: str) -> Build:
         """Built once in each run of Bats, by whichever test asks first."""
         self._once(
-            variant,
-            lambda: build_variant(self.case, variant, self.toolchain, self.expected, TEST_BUILD),
+            variant, lambda: build_for_tests(self.case, variant, self.toolchain, self.expected)
         )
         return Build.load(self._folder / variant)
 

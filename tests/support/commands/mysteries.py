@@ -1,5 +1,6 @@
 """Tries one kind of fault, in the first mystery that has it alone."""
 
+import os
 import re
 import tempfile
 from pathlib import Path
@@ -10,7 +11,9 @@ from labkit.cases.build import TracedCommand
 from labkit.exercises.projects import MysteryExercise
 from labkit.failures import Mismatch
 from labkit.folders import ROOT, locked
+from labkit.toolchain.choice import Toolchain
 from labkit.toolchain.config import current_toolchain
+from labkit.toolchain.gpu import detect_gpu
 from labkit.toolchain.needs import require
 
 # The tool whose command fails at each stage of a build.
@@ -22,9 +25,11 @@ _FAILING_COMMAND = {
 
 
 def try_kind(name: str, claim: str) -> None:
-    """The claim is `unsolved`, or `symptom`, which may take a GPU."""
+    """The claim is `symptom`, which may take a GPU, or `unsolved`, which is judged with none."""
     fault = next(each for each in faults() if each.name == name)
     toolchain = current_toolchain()
+    if claim == "unsolved":
+        toolchain = _with_gpu_hidden(toolchain)
     if claim == "symptom" and fault.needs_gpu:
         require("gpu", toolchain)
     mysteries = (Mystery(str(seed), 1, build) for build in BUILDS for seed in range(300))
@@ -43,3 +48,16 @@ def try_kind(name: str, claim: str) -> None:
             raise Mismatch(f"{exercise.key} does not show its symptom at its stage\n{log}")
     if fault.stage not in _FAILING_COMMAND and not judgement.reason.startswith("It builds"):
         raise Mismatch(f"{exercise.key} should build\n{log}")
+
+
+def _with_gpu_hidden(own: Toolchain) -> Toolchain:
+    """The compilers are the same, so it keeps the id under which their objects are remembered."""
+
+    class SameCompilers(Toolchain):
+        id = own.id
+
+    os.environ |= {"CUDA_VISIBLE_DEVICES": "-1", "REQUIRE_GPU": "0"}
+    gpu = detect_gpu()
+    if not gpu.absent:
+        raise Mismatch(f"CUDA_VISIBLE_DEVICES does not hide {gpu.name}")
+    return SameCompilers(own.toolkit, gpu, own.arch, own.linker, own.linker_flags)
