@@ -33,8 +33,19 @@ support_or_skip() {
   ((code == 0)) || fail "$said"
 }
 
+# The same, for a question whose answer cannot change. Starting Python costs more than a
+# link does, so it is not asked again in this run of Bats once it has succeeded.
+support_once() {
+  local answer="$BATS_RUN_TMPDIR/answer ${LAB_CONFIG-} $*"
+  if [[ -n ${LAB_CONFIG-} && -e $answer ]]; then
+    said=$(<"$answer")
+  else
+    support_or_skip "$@" && printf '%s\n' "$said" >"$answer"
+  fi
+}
+
 # need NAME...: skips the test without a linker, or something in labkit/toolchain/needs.py.
-need() { support_or_skip need "$@"; }
+need() { support_once need "$@"; }
 
 # need_python hatchling | nanobind: makes it importable, or skips the test.
 need_python() {
@@ -65,7 +76,7 @@ gives_right_answer() { verify right_answer "$1"; }
 # use broken | fixed: enters a scratch copy of its sources and built files.
 use() {
   local folder=$BATS_TEST_TMPDIR/$1
-  verify "build_$1"
+  [[ -e $BATS_RUN_TMPDIR/$CASE-$1-${LAB_CONFIG-} ]] || verify "build_$1"
   cp -a "$ROOT/build/test/$CASE/$1" "$folder"
   cd "$folder" || return
 }

@@ -5,7 +5,7 @@ load ../helpers
 
 # judged VARIANT: sets `verdicts`, or checks that with these tools there is nothing to mend.
 judged() {
-  support_or_skip step "$CASE"
+  support_once step "$CASE"
   if [[ ${said##*$'\n'} == none ]]; then
     fails_with 'nothing to mend with these tools' support judge "$CASE" "$1"
   else

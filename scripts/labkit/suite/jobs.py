@@ -87,7 +87,7 @@ def _fetch_ahead(toolchain: Toolchain, jobs: list[Path], verdicts_only: bool) ->
 
 def _run_job(job: Path, toolchain: Toolchain, bats: list[str], pytest: list[Path]) -> Outcome:
     env = shell_variables(toolchain) | {"CASE": job.name if job.is_dir() else ""}
-    # Python starts thousands of times. Without its byte code, each start takes thrice as long.
+    # Python starts thousands of times. It would compile our modules at every start.
     env |= {"PYTHONDONTWRITEBYTECODE": ""}
     files = [job / "test.bats", *sorted(TESTS.glob("case/*.bats"))] if job.is_dir() else [job]
     with locked(TEST_BUILD / _name(job).replace("/", "-"), waiting=f"testing {_name(job)}"):

@@ -110,7 +110,10 @@ class CaseChecks:
         return TEST_BUILD / self.case.directory.name
 
     def _once(self, name: str, make: Callable[[], object]) -> None:
-        done = Path(os.environ["BATS_RUN_TMPDIR"], f"{self.case.name}-{name}-{self.toolchain.id}")
+        """`use` in tests/helpers.bash looks for the same mark."""
+        done = Path(
+            os.environ["BATS_RUN_TMPDIR"], f"{self._folder.name}-{name}-{self.toolchain.id}"
+        )
         if not done.exists():
             make()
             done.touch()
