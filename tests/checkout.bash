@@ -13,15 +13,21 @@ lend_tools() {
   for tool in "$ROOT"/.toolchain/*; do
     case ${tool##*/} in
       cache | config) ;;
-      examined) cp -r "$tool" "$1/.toolchain" ;;
+      examined)
+        [[ -d $BATS_FILE_TMPDIR/examined ]] || cp -r "$tool" "$BATS_FILE_TMPDIR"
+        ln -s "$BATS_FILE_TMPDIR/examined" "$1/.toolchain"
+        ;;
       *) ln -s "$tool" "$1/.toolchain" ;;
     esac
   done
 }
 
-# Enters a copy of the checkout. Its path has a space, so every test proves that too.
+# Enters a fresh copy of the checkout. Its path has a space, so every test proves that too.
+# The tests of a file take turns at one path, because a fetched toolkit is examined again,
+# with a trial compile, for each path that it is found under.
 enter_copy() {
-  local copy="$BATS_TEST_TMPDIR/link lab"
+  local copy="$BATS_FILE_TMPDIR/link lab"
+  rm -rf "$copy"
   mkdir -p "$copy/tests/support"
   cp -a "$ROOT"/{LICENSE,Makefile,common.mk,capstone,cases,docs,expected,include,mk,scripts} "$copy"
   cp "$ROOT"/tests/*.bash "$copy/tests"

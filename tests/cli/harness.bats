@@ -120,6 +120,8 @@ END
   printf '@test "broken: a" {\ntrue\n}\n' | tee "$THREE/test.bats" >tests/cli/recipes/one.bats
   # It compiles on every core that it may use, and one is enough here.
   taskset -cp "$(taskset -cp $$ | grep -oE '[0-9]+$')" "$BASHPID"
+  # Bats puts its own inner commands on PATH, and they do not work after a plain sh.
+  PATH=${PATH//"$BATS_LIBEXEC:"/}
   local figures=' +\| [0-9]+ +\| [0-9.]+ +\|$'
   prints "^\| .make test-cases.$figures" make bench-suite TESTS="$THREE tests/cli/recipes"
   shows "^\| recipes$figures"

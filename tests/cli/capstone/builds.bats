@@ -5,12 +5,12 @@ load ../../checkout
 
 # Enters the checkout that all the builds share, with its tools on PATH.
 enter_shared_copy() {
-  if [[ ! -d "$BATS_FILE_TMPDIR/link lab" ]]; then
-    BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR enter_copy
+  if [[ ! -d $BATS_FILE_TMPDIR/shared ]]; then
+    BATS_FILE_TMPDIR=$BATS_FILE_TMPDIR/shared enter_copy
     cp -a "$ROOT/recipes" .
   fi
   as_a_user
-  cd "$BATS_FILE_TMPDIR/link lab" || return
+  cd "$BATS_FILE_TMPDIR/shared/link lab" || return
   eval "$("$PYTHON" scripts/lab env)"
   builds=build/capstone/$LAB_CONFIG
 }
