@@ -21,6 +21,9 @@ def build_for_tests(case: Case, variant: str, toolchain: Toolchain, expected: Ex
     The fixed one runs every link. It takes an object from the broken one only if the same
     command made it from the same files in this run of Bats, as mk/reusing-sh decides.
     """
+    if expected.edit:  # Both variants compile one source twice.
+        build_variant(case, variant, toolchain, expected, TEST_BUILD)
+        return
     folder = TEST_BUILD / case.directory.name / variant
     clear_copy(folder)
     copy_sources(case.directory / variant, folder)
@@ -33,7 +36,7 @@ def build_for_tests(case: Case, variant: str, toolchain: Toolchain, expected: Ex
     made.symlink_to(memory)
 
     reusing = ["-f", os.path.relpath(ROOT / "mk" / "reusing.mk", folder), "LAB_PROJECT=."]
-    build = make_case(folder, toolchain, expected.edit, *reusing)
+    build = make_case(folder, toolchain, None, *reusing)
     made.unlink()
     if _reuse_may_matter(build):
         build_variant(case, variant, toolchain, expected, TEST_BUILD)
@@ -48,7 +51,7 @@ def _reuse_may_matter(build: Build) -> bool:
     A module id holds a hash of the source's path. So two objects of one source, whose ids
     could collide, would be kept apart if one of them came from the other variant's folder.
     """
-    commands = [step.command for step in build.steps if not step.command.startswith("#")]
+    commands = [step.command for step in build.steps]
     return any(
         sum(source in other.split() for other in commands) > 1
         for command in commands
