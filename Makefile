@@ -6,9 +6,10 @@ include mk/capstone.mk
 
 # Each command chooses its tools afresh, and uses the cores by itself.
 unexport LAB_CONFIG LOG FILES HANDINS EXERCISES FORMAT TIME_LIMIT
+export LAB_V := $(if $(call on_command_line,V),$(V))
 .NOTPARALLEL:
 .DEFAULT_GOAL := help
-.PHONY: help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
+.PHONY: bench-attempts help list next watch grade shell diagnose inspect test matrix bench bench-diagnoser \
         bench-capstone bench-cases bench-checks bench-fixes bench-links fetch site docs lint \
         bench-mysteries bench-suite test-cases dist clean distclean FORCE
 
@@ -33,7 +34,6 @@ help:
 ##                           [LAYOUT=static|shared|lto] [BUILD=make|cmake]
 list:
 	@$(LAB) listing
-case-%: export LAB_V = $(if $(call on_command_line,V),$(V))
 case-%: FORCE
 	@$(LAB) case $N
 export-%: FORCE
@@ -45,6 +45,7 @@ shell:
 ## Practise
 ##   make next               start the course's next unsolved exercise
 ##   make watch              check an attempt each time you save it
+##                           [keys: h hint, l list, s skip, q quit]
 ##   make try-N              a copy of a broken case in work/, to mend
 ##   make check-N            build and judge your copy
 ##   make hint-N             a nudge, then the cause, then the fix
@@ -98,11 +99,12 @@ inspect:
 ##   make test, test-N       every test, or one case's
 ##   make test-cases         only the verdicts: broken fails, and fixed works
 ##   make matrix             every case on every supported toolkit
-##   make bench              what separate compilation costs (docs/cost.md)
+##   make bench              what separate compilation costs
 ##   make bench-capstone     what each layout of the capstone costs
 ##   make bench-diagnoser    how fast the diagnoser is
 ##   make bench-fixes        how many broken builds its fixes cure
 ##   make bench-mysteries    how often it names a true fault of a mystery
+##   make bench-attempts     how often the verdict on an exercise is right
 ##   make bench-links        how often its model agrees with the real linkers
 ##   make bench-cases        what make case-N adds to its compiler commands
 ##   make bench-checks       the same for make check-N
@@ -116,7 +118,7 @@ test-%: FORCE
 	@$(LAB) test $N
 matrix bench bench-mysteries bench-suite:
 	@$(MAINT) $@
-bench-capstone bench-cases bench-checks bench-diagnoser:
+bench-attempts bench-capstone bench-cases bench-checks bench-diagnoser:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT) $@
 bench-fixes:
 	@tools=$$($(LAB) env) && eval "$$tools" && $(MAINT).bench.fixes

@@ -54,3 +54,10 @@ load ../../tests/helpers
   if nm -D "$folder/lib/libc10.so" | grep -q ' T .*__cxx11'; then new=True; fi
   prints "^$new$" "$PYTHON" -c 'import torch; print(torch.compiled_with_cxx11_abi())'
 }
+
+@test "-z defs refuses a healthy Python extension" {
+  cd "$BATS_TEST_TMPDIR"
+  echo 'extern "C" void* PyLong_FromLong(long); void* one() { return PyLong_FromLong(1); }' >one.cpp
+  silently g++ -shared -fPIC one.cpp -o one.so
+  fails_with 'undefined.*PyLong_FromLong' g++ -shared -fPIC -Wl,-z,defs one.cpp -o one.so
+}

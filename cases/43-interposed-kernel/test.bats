@@ -68,3 +68,13 @@ binding() { LD_DEBUG=bindings ./app 2>&1 | grep 'file .*libtimes.*_Z5scalePi'; }
   fails_with '(multiple definition of|duplicate symbol:) .?scale\(int\*\)' \
     g++ main.o lengths.o times.o -lcudart -o app
 }
+
+@test "nvcc and g++ both take -Xlinker -Bsymbolic, and nvcc refuses -Wl," {
+  use broken
+  local linker
+  for linker in "nvcc -arch=$ARCH" g++; do
+    $linker -shared -Xlinker -Bsymbolic times.o -lcudart -o symbolic.so
+    prints SYMBOLIC readelf -d symbolic.so
+  done
+  fails_with 'Unknown option .-Wl,-Bsymbolic' nvcc -shared -Wl,-Bsymbolic times.o
+}

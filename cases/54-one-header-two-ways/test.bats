@@ -90,3 +90,9 @@ END
   two_layouts
   fails_with 'WRONG: height\[0\] is 9, expected 2' ./app
 }
+
+@test "with -G, both files share the library's sine, although wave is static" {
+  use fixed
+  nvcc -std=c++17 -arch="$ARCH" -G --use_fast_math -rdc=true -ptx preview.cu
+  prints '^\.weak \.func .*_ZSt3sinf' cat preview.ptx
+}
