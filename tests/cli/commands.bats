@@ -17,8 +17,6 @@ setup() { enter_copy; }
   [[ ! -e started && ! -e .toolchain && ! -e build ]]
 }
 
-}
-
 @test "bad input gets one clear line" {
   one_clear_line "no case '99'.*make list" make case-99
   one_clear_line "no case 'x;y'" make 'test-x;y'

@@ -203,8 +203,8 @@ int launch(const DeviceSymbol& kernel, Dim3 grid, Dim3 block, void** arguments,
       void* pointer = size == 8 ? *static_cast<void**>(arguments[i]) : nullptr;
       if (const Allocation* memory = allocation_at(pointer)) {
         const uint64_t contents = hash(memory->bytes, memory->size);
-        dprintf(events, " %s%" PRIx64 "+%u", memory->has_data ? "" : "blank:",
-                contents, offset_of(pointer));
+        dprintf(events, " %s%" PRIx64 "+%u",
+                memory->has_data ? "" : "blank:", contents, offset_of(pointer));
         make_up(memory->bytes, memory->size, contents + launches * 256 + i);
       } else {
         dprintf(events, " %" PRIx64, hash(arguments[i], size));
