@@ -48,6 +48,9 @@ def show_output(output: str, key: str = "", *, brief: bool = False) -> None:
         lines = [line for line in lines if not _NOISE.match(line)]
     marked = next((i for i, line in enumerate(lines) if key and re.search(key, line)), -1)
     kept = {marked} if brief and marked >= 0 else lines_to_keep(lines, marked, _MOST_LINES)
+    if brief and marked < 0 and len(lines) > _MOST_LINES // 2:
+        # In a long listing, the lines that matter are those with a C++ symbol.
+        kept = {index for index, line in enumerate(lines) if " _Z" in line} or kept
     # To say that one line is left out takes as much room as to show it.
     if in_full() or len(lines) - len(kept) == 1:
         kept = set(range(len(lines)))
