@@ -167,14 +167,13 @@ def test_more_printing_on_a_gpu_is_still_solved():
     assert decide(replace(SEEN, run=run), gpu=True).startswith("solved")
 
 
-DEBUG_STEPS = (TracedCommand("nvcc -G -dc colour.cu -o colour.o", ""), STEPS[1])
+DEBUG_PTX = replace(PTX, reachable="other", modules=".target sm_90, debug")
+DEBUG_CODE = replace(CODE, machine_fingerprint="other", ptx=DEBUG_PTX)
 
 
 def debugged(plain, lesson=None, **changes):
     """The verdict on a build with -G, whose twin without it has the dry run `plain`."""
-    (one,) = OTHER_CODE.dry_run.launches
-    one = replace(one, **{"stack_bytes": 0} | changes)
-    seen = replace(dry(launches=(one,)), steps=DEBUG_STEPS)
+    seen = launch(**{"stack_bytes": 0, "code": DEBUG_CODE} | changes)
     return decide(seen, plain=lambda: plain, others=[lesson] if lesson else [])
 
 

@@ -24,7 +24,7 @@ _ERROR_AT_RUN_TIME = re.compile(r"^error +: .*", re.M)
 _SILENCES_A_LINKER = re.compile(
     r"allow-multiple-definition|muldefs|unresolved-symbols[=,]ignore[\w-]*|noinhibit-exec|defsym"
 )
-_FOR_DEBUGGING = re.compile(r" (-G|--device-debug|(-Xptxas|--ptxas-options)[ =]-(O.|g))(?= |$)")
+_DEBUGGING_IN_PTX = re.compile(r"^\.target .*debug|\bvprintf\b", re.M)
 
 
 @dataclass(frozen=True)
@@ -216,8 +216,7 @@ def _diagnosed(opening: str, finding: Finding) -> Judgement:
 
 def _may_be_debugged(seen: Observation) -> bool:
     codes = (launch.code for launch in seen.dry_run.launches if launch.code)
-    prints = any(not code.ptx or "vprintf" in code.ptx.modules for code in codes)
-    return prints or any(_FOR_DEBUGGING.search(step.command) for step in seen.steps)
+    return any(not code.ptx or _DEBUGGING_IN_PTX.search(code.ptx.modules) for code in codes)
 
 
 def _stands_for(plain: DryRun, debugged: DryRun) -> bool:

@@ -41,6 +41,13 @@ mended() {
   solved
 }
 
+@test "-G changes nothing in a CMake build either" {
+  need cmake
+  mended 06-two-resolved-libraries
+  sed -i '/^project/a string(APPEND CMAKE_CUDA_FLAGS " -G")' CMakeLists.txt
+  solved
+}
+
 @test "-G is not taken on trust where it brings the fault back" {
   mended 54-one-header-two-ways
   sed -i '/^include/a NVCCFLAGS += -G' Makefile
