@@ -19,11 +19,10 @@ on_a_terminal() {
   [[ -p $keyboard ]] || mkfifo "$keyboard"
   exec {keys}<>"$keyboard"
   : >"$log"
-  set -m # Or else the job would ignore Ctrl-C.
+  # A job in the background, as this one is and the whole suite may be, starts with Ctrl-C ignored.
   ROOT=$ROOT NO_COLOR=1 "${PYTHON:-python3}" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
-    bash -c "$1; echo \"ended with \$?\"" <"$keyboard" >>"$log" 2>&1 3>&- &
+    env --default-signal bash -c "$1; echo \"ended with \$?\"" <"$keyboard" >>"$log" 2>&1 3>&- &
   watcher=$!
-  set +m
 }
 
 appears() { wait_for grep -Eq -- "$1" "$log" || fail "$(cat "$log")"; }
