@@ -116,7 +116,9 @@ def check_ran(run: Run, gpu: Gpu) -> None:
 
 
 def check_right_answer(run: Run, expected: Expectation, gpu: Gpu) -> None:
+    """A case's own program, unlike a learner's, prints exactly the expected lines."""
     check_ran(run, gpu)
+    _expect(run.output != run.result, "the program does not name a GPU", run.output)
     _expect(
         run.result == expected.output,
         "the program's output is not the expected one",
