@@ -66,7 +66,8 @@ def main(commands: dict[str, str] = COMMANDS, unavailable_status: int = 2) -> in
         return _fail(f"{error}, and `make list` shows them", 2)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        # A reader of the list, such as `head`, has seen enough. Other commands had more to do.
+        return 0 if name == "listing" else 141
     except (LabError, OSError) as error:
         return _fail(str(error), 2)
     except KeyboardInterrupt:

@@ -132,13 +132,18 @@ def clear_copy(folder: Path) -> None:
 
 
 def build_variant(
-    case: Case, variant: str, toolchain: Toolchain, expected: Expectation, root: Path
+    case: Case,
+    variant: str,
+    toolchain: Toolchain,
+    expected: Expectation,
+    root: Path,
+    *arguments: str,
 ) -> Build:
     """Builds from nothing in ROOT/NN-name/VARIANT, so that every message is a fresh one."""
     folder = root / case.directory.name / variant
     clear_copy(folder)
     copy_sources(case.directory / variant, folder)
-    build = make_case(folder, toolchain, expected.edit)
+    build = make_case(folder, toolchain, expected.edit, *arguments)
     build.save()
     return build
 

@@ -1,6 +1,7 @@
 """`make try-N`, `check-N`, `hint-N`, `reset-N`, `next` and `mystery`."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -69,10 +70,13 @@ def start_mystery(seed: str, count: str, build: str) -> None:
     start_exercise(MysteryExercise.of(mystery))
 
 
+def still_open(exercises: Iterable[Exercise]) -> Iterator[Exercise]:
+    """Those that are neither solved nor waiting for a GPU."""
+    return (each for each in exercises if Attempt(each).state() not in ("solved", "unverified"))
+
+
 def upcoming() -> Exercise | None:
-    """The first exercise of the course that is neither solved nor waiting for a GPU."""
-    done = ("solved", "unverified")
-    return next((each for each in course_order() if Attempt(each).state() not in done), None)
+    return next(still_open(course_order()), None)
 
 
 def next_exercise() -> None:
@@ -136,12 +140,12 @@ def check_exercise(exercise: Exercise) -> int:
 
 
 def _say_how_to_settle(exercise: Exercise, toolchain: Toolchain) -> None:
-    gpu = f"run `make check-{exercise.key}` on a machine with a GPU, or " * bool(
-        toolchain.gpu.absent
-    )
+    how = "undo that change and check again"
+    if toolchain.gpu.absent:
+        how = f"run `make check-{exercise.key}` on a machine with a GPU, or {how}"
     say(
-        f"It may be right or wrong. To settle it, {gpu}undo that change and check "
-        f"again. `make hint-{exercise.key}` leads to a fix that can be verified here."
+        f"It may be right or wrong. To settle it, {how}. "
+        f"`make hint-{exercise.key}` leads to a fix that can be verified here."
     )
     if exercise in course_order():
         say("`make next` passes over this exercise, but it does not count as solved.")

@@ -92,13 +92,16 @@ class Gradebook:
         print(*map(printable, self.remarks), self._what_is_left(), sep="\n", file=sys.stderr)
 
     def _header(self) -> list[str | int]:
-        return ["hand-in", *self.columns, *_COUNTED, *["out of"] * self.assigned]
+        out_of = ["out of"] if self.assigned else []
+        return ["hand-in", *self.columns, *_COUNTED, *out_of]
 
     def _line(self, row: Row, absent: str) -> list[str | int]:
         absent = "missing" if self.assigned else absent
         cells = ["; ".join(map(str, cell)) or absent for cell in row.cells]
         counts = [sum(mark.verdict == each for mark in row.marks) for each in _COUNTED]
-        return [row.name, *cells, *counts, *[len(self.columns)] * self.assigned]
+        if self.assigned:
+            counts.append(len(self.columns))
+        return [row.name, *cells, *counts]
 
     def _what_is_left(self) -> str:
         count = Counter(mark.verdict for row in self.rows for mark in row.marks)

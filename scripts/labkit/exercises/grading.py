@@ -44,7 +44,8 @@ def grade_hand_ins(hand_ins: str, assigned: str = "", form: str = "", limit: str
     if not assigned:
         found = {name for student in students for name in student.attempts}
         columns = [name for name in course if name in found]
-        columns += [_ALL_MYSTERIES] * bool(found - course.keys())
+        if found - course.keys():
+            columns.append(_ALL_MYSTERIES)
 
     rows = [_row(student, columns, course) for student in students]
     status = 0

@@ -1,8 +1,5 @@
 """`make list`: the course's chapters, with the learner's progress."""
 
-import os
-import sys
-
 from labkit.exercises.attempt import Attempt
 from labkit.exercises.course import upcoming
 from labkit.exercises.exercise import Exercise
@@ -14,15 +11,6 @@ _LABEL_WIDTH = 56
 
 
 def list_cases() -> None:
-    try:
-        _show_course()
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # A reader such as `head` has seen enough, which is no reason for make to complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _show_course() -> None:
     course, following = course_by_chapter(), upcoming()
     say("`make try-N` starts exercise N, and `make case-N` shows its answer.")
     say("The chapters are in docs/course/, and docs/errors.md finds a case by its error.")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from linklab.model.reach import reached
+
 # Versions and line numbers say nothing about what the code does.
 _NOT_CODE = re.compile(r"^\s*\.(?:version|target|address_size|file|loc)\b.*|//.*", re.MULTILINE)
 _TOKEN = re.compile(r"[.%$\w]+|\S")
@@ -93,11 +95,12 @@ class PtxProgram:
 
     def _with_private_parts(self, definition: PtxDefinition) -> tuple[str, ...]:
         """Two copies with one text still differ if what they use in their own modules does."""
-        parts = [definition]
-        for part in parts:  # The list grows as names are met.
+
+        def private(part: PtxDefinition) -> Iterator[PtxDefinition]:
             used = (each for word in part.tokens for each in self._defined.get(word, ()))
-            private = (each for each in used if each.module == part.module and not each.linkage)
-            parts += [each for each in dict.fromkeys(private) if each not in parts]
+            return (each for each in used if each.module == part.module and not each.linkage)
+
+        parts = reached([definition], private)
         return tuple(word for part in parts for word in _number_local_names(part, self._declared))
 
 

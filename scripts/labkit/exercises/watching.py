@@ -12,6 +12,7 @@ from labkit.exercises.course import (
     give_hint,
     next_exercise,
     start_exercise,
+    still_open,
     upcoming,
 )
 from labkit.exercises.exercise import Exercise
@@ -105,8 +106,7 @@ class _Watch:
 
     def _first_open(self, order: list[Exercise]) -> Exercise | None:
         """Those that were skipped come after all the others."""
-        left = [each for each in order if Attempt(each).state() not in ("solved", "unverified")]
-        return min(left, key=lambda each: each in self._skipped, default=None)
+        return min(still_open(order), key=lambda each: each in self._skipped, default=None)
 
     def _start(self, exercise: Exercise) -> None:
         self.current = exercise

@@ -56,9 +56,9 @@ def launches_before_main(evidence: Evidence) -> Iterator[Finding]:
 def _reached(unit: Binary, starts: tuple[str, ...]) -> set[str]:
     """What the functions whose names start so go on to call, within one object and out of it."""
     file = elf.Elf(unit.extent)
-    calls = {each.name: file.calls(each) for each in file.symbols() if each.type == elf.FUNCTION}
-    first = (name for name in calls if name.startswith(starts))
-    return set(reached(first, lambda name: calls.get(name, ())))
+    own = {symbol.name: symbol for symbol in file.symbols() if symbol.type == elf.FUNCTION}
+    first = (name for name in own if name.startswith(starts))
+    return set(reached(first, lambda name: file.calls(own[name]) if name in own else ()))
 
 
 def _is_ahead(first: Binary, second: Binary, product: Binary) -> bool:

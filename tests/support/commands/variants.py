@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from labkit.cases.build import Build, build_variant, clear_copy, copy_sources, make_case
+from labkit.cases.build import Build, build_variant
 from labkit.cases.expectation import Expectation
 from labkit.folders import ROOT, TEST_BUILD
 from labkit.toolchain.choice import Toolchain
@@ -25,8 +25,7 @@ def build_for_tests(case: Case, variant: str, toolchain: Toolchain, expected: Ex
         build_variant(case, variant, toolchain, expected, TEST_BUILD)
         return
     folder = TEST_BUILD / case.directory.name / variant
-    clear_copy(folder)
-    copy_sources(case.directory / variant, folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
     memory = Path(os.environ["BATS_RUN_TMPDIR"], f"{case.name}-objects")
     if variant == "broken":
         shutil.rmtree(memory, ignore_errors=True)
@@ -36,7 +35,7 @@ def build_for_tests(case: Case, variant: str, toolchain: Toolchain, expected: Ex
     made.symlink_to(memory)
 
     reusing = ["-f", os.path.relpath(ROOT / "mk" / "reusing.mk", folder), "LAB_PROJECT=."]
-    build = make_case(folder, toolchain, None, *reusing)
+    build = build_variant(case, variant, toolchain, expected, TEST_BUILD, *reusing)
     made.unlink()
     if _reuse_may_matter(build):
         build_variant(case, variant, toolchain, expected, TEST_BUILD)
